@@ -1,0 +1,118 @@
+import CSystem
+import Glibc
+
+/// An open file or folder, closed on release.
+package final class File: Sendable {
+    package let descriptor: Int32
+    package let path: FilePath
+    let disk: Disk
+
+    /// Takes over a descriptor.
+    package init(descriptor: Int32, path: FilePath, disk: Disk = .real) {
+        (self.descriptor, self.path, self.disk) = (descriptor, path, disk)
+    }
+
+    deinit { close(descriptor) }
+
+    package func status() throws -> FileStatus {
+        var status = stat()
+        try systemCall("look at", path) { fstat(descriptor, &status) }
+        return FileStatus(status)
+    }
+
+    /// Fills the buffer, from `offset` or else from the file's position, and returns less only at the file's end.
+    package func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int? = nil) throws -> Int {
+        try disk.willPerform(.read(path))
+        var done = 0
+        while let start = buffer.baseAddress, done < buffer.count {
+            let count = try systemCall("read", path) {
+                guard let offset else { return Glibc.read(descriptor, start + done, buffer.count - done) }
+                return pread(descriptor, start + done, buffer.count - done, offset + done)
+            }
+            if count == 0 { break }
+            done += count
+        }
+        return done
+    }
+
+    /// Up to `count` bytes.
+    package func read(_ count: Int, at offset: Int? = nil) throws -> [UInt8] {
+        try [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
+            filled = try read(into: .init(start: buffer.baseAddress, count: count), at: offset)
+        }
+    }
+
+    /// The rest of the file, but no more than one byte past `limit`.
+    package func readToEnd(limit: Int) throws -> [UInt8] {
+        var bytes: [UInt8] = []
+        while bytes.count <= limit {
+            let wanted = min(max(bytes.count, 8192), limit + 1 - bytes.count)
+            let part = try read(wanted)
+            bytes = bytes.isEmpty ? part : bytes + part
+            if part.count < wanted { break }
+        }
+        return bytes
+    }
+
+    /// Writes all the bytes, at `offset` or else at the file's position.
+    package func write(_ bytes: UnsafeRawBufferPointer, at offset: Int? = nil) throws {
+        try disk.willPerform(.write(path))
+        var done = 0
+        while let start = bytes.baseAddress, done < bytes.count {
+            done += try systemCall("write", path) {
+                guard let offset else { return Glibc.write(descriptor, start + done, bytes.count - done) }
+                return pwrite(descriptor, start + done, bytes.count - done, offset + done)
+            }
+        }
+    }
+
+    package func write(_ bytes: [UInt8], at offset: Int? = nil) throws {
+        try bytes.withUnsafeBytes { try write($0, at: offset) }
+    }
+
+    package func truncate(to size: Int) throws {
+        try disk.willPerform(.write(path))
+        try systemCall("write", path) { ftruncate(descriptor, size) }
+    }
+
+    /// Returns once the file's bytes, or the folder's names, would survive a power cut.
+    package func flush() throws {
+        try disk.willPerform(.flush(path))
+        try systemCall("flush", path) { fsync(descriptor) }
+    }
+
+    /// Flushes everything on this file's file system, which is cheaper than flushing thousands of files.
+    package func flushFileSystem() throws {
+        try disk.willPerform(.flush(path))
+        try systemCall("flush", path) { coffer_flush_file_system(descriptor) }
+    }
+
+    /// Lets the disk work while more is being sealed. It is a hint: `flush` reports any failure.
+    package func startFlush(_ range: Range<Int>) {
+        _ = coffer_start_writeback(descriptor, range.lowerBound, range.count)
+    }
+
+    package func setModified(milliseconds: Int) throws {
+        let remainder = (milliseconds % 1000 + 1000) % 1000
+        let time = timespec(tv_sec: (milliseconds - remainder) / 1000, tv_nsec: remainder * 1_000_000)
+        try systemCall("set the time of", path) { futimens(descriptor, [time, time]) }
+    }
+
+    /// Takes an advisory lock, which ends with the process at the latest. Returns false if another has it.
+    package func tryLock(shared: Bool = false) throws -> Bool {
+        do {
+            try systemCall("lock", path) { flock(descriptor, (shared ? LOCK_SH : LOCK_EX) | LOCK_NB) }
+            return true
+        } catch let error as SystemError where error.code == EWOULDBLOCK {
+            return false
+        }
+    }
+
+    package func lock(shared: Bool = false) throws {
+        try systemCall("lock", path) { flock(descriptor, shared ? LOCK_SH : LOCK_EX) }
+    }
+
+    package func unlock() {
+        flock(descriptor, LOCK_UN)
+    }
+}
