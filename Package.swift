@@ -1,0 +1,32 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+let package = Package(
+    name: "Coffer",
+    products: [
+        .executable(name: "coffer-worker", targets: ["CofferWorker"]),
+        .executable(name: "coffer-samples", targets: ["CofferSamplesTool"]),
+    ],
+    targets: [
+        .systemLibrary(name: "CSeccomp", providers: [.apt(["libseccomp-dev"])]),
+        // vips.pc has a flag that SwiftPM refuses, and all that its headers need is GLib's search path.
+        .systemLibrary(name: "CVips", pkgConfig: "gobject-2.0", providers: [.apt(["libvips-dev"])]),
+        .systemLibrary(name: "CPoppler", pkgConfig: "poppler-glib", providers: [.apt(["libpoppler-glib-dev"])]),
+        .systemLibrary(name: "CTesseract", providers: [.apt(["libtesseract-dev", "libleptonica-dev"])]),
+        .systemLibrary(name: "CUchardet", providers: [.apt(["libuchardet-dev"])]),
+        .target(name: "CChannel"),
+
+        .target(name: "CofferMessages", dependencies: ["CChannel"]),
+        .target(name: "CofferReader", dependencies: ["CofferMessages", "CChannel"]),
+        .target(name: "CofferSandbox", dependencies: ["CSeccomp"]),
+        .executableTarget(
+            name: "CofferWorker",
+            dependencies: ["CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet"]),
+
+        .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),
+        .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),
+
+        .executableTarget(name: "SandboxProbe", dependencies: ["CofferSandbox"], path: "Tests/SandboxProbe"),
+        .testTarget(name: "CofferReaderTests", dependencies: ["CofferReader", "CofferMessages", "CofferSamples"]),
+    ]
+)

@@ -1,0 +1,25 @@
+/// The bounds on reading one document. `docs/reading.md` lists them with what happens past each.
+package enum ReadingLimits {
+    /// The largest file that is read.
+    package static let fileBytes = 1 << 30
+    /// The most pages in one document.
+    package static let pages = 10_000
+    /// The most pixels in one image or TIFF page. An A0 sheet at 600 dpi has 558 million.
+    package static let pixels = 600_000_000
+    /// The most UTF-8 text that is kept from one document.
+    package static let textBytes = 32 << 20
+    /// The time for one page that suits a caller with no setting of its own.
+    package static let secondsPerPage = 120
+    /// How many pages in a row may crash or hang a worker before the rest of the document is given up.
+    package static let failedPagesInARow = 3
+    /// The address space of one worker.
+    package static let workerBytes = 6 << 30
+    /// The longest side of a thumbnail, in pixels.
+    package static let thumbnailSide = 400
+    /// The largest thumbnail that is accepted from a worker.
+    package static let thumbnailBytes = 256 << 10
+    /// The most OCR languages that are used at once.
+    package static let languages = 32
+    /// The longest password. The PDF standard uses only the first 127 bytes.
+    package static let passwordBytes = 1024
+}

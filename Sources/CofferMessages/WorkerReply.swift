@@ -1,0 +1,132 @@
+/// Why a worker could not do all that was asked. It is a code and not a sentence, so it cannot carry content.
+package enum WorkerFault: Int, Error, Sendable {
+    case badRequest, noSandbox
+    case damaged, needsPassword, wrongPassword
+    case tooManyPages, tooManyPixels, tooMuchText
+    /// None of the requested OCR models would load.
+    case noRecognition
+}
+
+/// What a worker learnt by opening a document.
+package struct DocumentOutline: Equatable, Sendable {
+    package var pageCount: Int
+    /// The upright size of an image in pixels, or 0 for other documents.
+    package var width: Int, height: Int
+    /// A JPEG, or empty.
+    package var thumbnail: [UInt8]
+    /// The document opened, but part of it is missing.
+    package var isDamaged: Bool
+
+    package init(pageCount: Int, width: Int = 0, height: Int = 0, thumbnail: [UInt8] = [], isDamaged: Bool = false) {
+        self.pageCount = pageCount
+        self.width = width
+        self.height = height
+        self.thumbnail = thumbnail
+        self.isDamaged = isDamaged
+    }
+}
+
+/// What a worker read on one page.
+package struct PageText: Equatable, Sendable {
+    package var text: String
+    /// OCR read a fair amount of text with confidence.
+    package var looksLikeDocument: Bool
+    /// Requested languages that the page needed and that are not installed.
+    package var missingLanguages: [LanguageName]
+    /// Why `text` is incomplete.
+    package var fault: WorkerFault?
+
+    package init(
+        text: String, looksLikeDocument: Bool = false, missingLanguages: [LanguageName] = [], fault: WorkerFault? = nil
+    ) {
+        self.text = text
+        self.looksLikeDocument = looksLikeDocument
+        self.missingLanguages = missingLanguages
+        self.fault = fault
+    }
+}
+
+/// A worker's answer. A document may have taken the worker over, so decoding trusts nothing.
+package enum WorkerReply: Equatable, Sendable {
+    case capabilities(languages: [LanguageName], hasLandlock: Bool)
+    case opened(DocumentOutline)
+    case page(PageText)
+    case failed(WorkerFault)
+
+    package static let largest = ReadingLimits.textBytes + 4096
+
+    private enum Tag: Int { case capabilities, opened, page, failed }
+
+    package var encoded: [UInt8] {
+        var writer = WireWriter()
+        switch self {
+        case .capabilities(let languages, let hasLandlock):
+            writer.put(Tag.capabilities.rawValue)
+            writer.put(languages)
+            writer.put(hasLandlock)
+        case .opened(let outline):
+            writer.put(Tag.opened.rawValue)
+            writer.put(outline.pageCount)
+            writer.put(outline.width)
+            writer.put(outline.height)
+            writer.put(outline.thumbnail)
+            writer.put(outline.isDamaged)
+        case .page(let page):
+            writer.put(Tag.page.rawValue)
+            writer.put(page.text.utf8)
+            writer.put(page.looksLikeDocument)
+            writer.put(page.missingLanguages)
+            writer.put(page.fault != nil)
+            if let fault = page.fault { writer.put(fault.rawValue) }
+        case .failed(let fault):
+            writer.put(Tag.failed.rawValue)
+            writer.put(fault.rawValue)
+        }
+        return writer.encoded
+    }
+
+    package init(decoding encoded: [UInt8]) throws(MalformedMessage) {
+        var reader = WireReader(encoded)
+        switch try reader.choice(Tag.self) {
+        case .capabilities:
+            self = .capabilities(languages: try reader.languages(atMost: 1024), hasLandlock: try reader.flag())
+        case .opened:
+            let outline = DocumentOutline(
+                pageCount: try reader.number(in: 1...ReadingLimits.pages),
+                width: try reader.number(in: 0...ReadingLimits.pixels),
+                height: try reader.number(in: 0...ReadingLimits.pixels),
+                thumbnail: try reader.bytes(atMost: ReadingLimits.thumbnailBytes), isDamaged: try reader.flag())
+            guard outline.thumbnail.isEmpty || ThumbnailCheck.accepts(outline.thumbnail) else {
+                throw MalformedMessage()
+            }
+            self = .opened(outline)
+        case .page:
+            self = .page(
+                PageText(
+                    text: try Self.printable(reader.bytes(atMost: ReadingLimits.textBytes)),
+                    looksLikeDocument: try reader.flag(),
+                    missingLanguages: try reader.languages(atMost: ReadingLimits.languages),
+                    fault: try reader.flag() ? reader.choice(WorkerFault.self) : nil))
+        case .failed:
+            self = .failed(try reader.choice(WorkerFault.self))
+        }
+        try reader.finish()
+    }
+
+    /// Refuses invalid UTF-8, and turns every control character but tab and line feed into a space, so that a
+    /// snippet cannot steer a terminal.
+    private static func printable(_ bytes: consuming [UInt8]) throws(MalformedMessage) -> String {
+        var (index, kept) = (0, 0)
+        while index < bytes.count {
+            let byte = bytes[index]
+            let isLowControl = (byte < 0x20 && byte != 0x09 && byte != 0x0A) || byte == 0x7F
+            let isHighControl = byte == 0xC2 && index + 1 < bytes.count && bytes[index + 1] & 0xE0 == 0x80
+            bytes[kept] = isLowControl || isHighControl ? 0x20 : byte
+            kept += 1
+            index += isHighControl ? 2 : 1
+        }
+        bytes.removeLast(bytes.count - kept)
+        guard let text = String(validating: bytes, as: UTF8.self) else { throw MalformedMessage() }
+        return text
+    }
+}

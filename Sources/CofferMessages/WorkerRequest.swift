@@ -1,0 +1,86 @@
+/// The parser that a document is meant for.
+package enum DocumentFormat: Int, Sendable {
+    case pdf, image, text
+}
+
+/// How to open the document whose memory file travels with the request.
+package struct OpenRequest: Equatable, Sendable {
+    package var format: DocumentFormat
+    package var languages: [LanguageName]
+    /// The password of a PDF, or empty. It is never a passphrase or key of the vault.
+    package var password: [UInt8]
+    package var wantsThumbnail: Bool
+    /// Whether pages will be asked for, so that an image is decoded once for both jobs.
+    package var wantsText: Bool
+
+    package init(
+        format: DocumentFormat, languages: [LanguageName], password: [UInt8], wantsThumbnail: Bool, wantsText: Bool
+    ) {
+        self.format = format
+        self.languages = languages
+        self.password = password
+        self.wantsThumbnail = wantsThumbnail
+        self.wantsText = wantsText
+    }
+}
+
+/// What a command asks of a worker. A worker has at most one document open.
+package enum WorkerRequest: Equatable, Sendable {
+    /// Answered by `capabilities`.
+    case capabilities
+    /// Replaces the open document. Answered by `opened`.
+    case open(OpenRequest)
+    /// Reads a page of the open document, counted from 0. Answered by `page`.
+    case page(Int)
+    /// Lets go of the open document. Not answered.
+    case close
+
+    /// Leads every request, so that a worker from another release refuses it instead of misreading it.
+    private static let version = 1
+    package static let largest = 8192
+
+    private enum Tag: Int { case capabilities, open, page, close }
+
+    package var encoded: [UInt8] {
+        var writer = WireWriter()
+        writer.put(Self.version)
+        switch self {
+        case .capabilities:
+            writer.put(Tag.capabilities.rawValue)
+        case .open(let request):
+            writer.put(Tag.open.rawValue)
+            writer.put(request.format.rawValue)
+            writer.put(request.languages)
+            writer.put(request.password)
+            writer.put(request.wantsThumbnail)
+            writer.put(request.wantsText)
+        case .page(let index):
+            writer.put(Tag.page.rawValue)
+            writer.put(index)
+        case .close:
+            writer.put(Tag.close.rawValue)
+        }
+        return writer.encoded
+    }
+
+    package init(decoding encoded: [UInt8]) throws(MalformedMessage) {
+        var reader = WireReader(encoded)
+        _ = try reader.number(in: Self.version...Self.version)
+        switch try reader.choice(Tag.self) {
+        case .capabilities:
+            self = .capabilities
+        case .open:
+            self = .open(
+                OpenRequest(
+                    format: try reader.choice(DocumentFormat.self),
+                    languages: try reader.languages(atMost: ReadingLimits.languages),
+                    password: try reader.bytes(atMost: ReadingLimits.passwordBytes),
+                    wantsThumbnail: try reader.flag(), wantsText: try reader.flag()))
+        case .page:
+            self = .page(try reader.number(in: 0...ReadingLimits.pages - 1))
+        case .close:
+            self = .close
+        }
+        try reader.finish()
+    }
+}

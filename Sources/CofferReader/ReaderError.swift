@@ -1,0 +1,12 @@
+import Glibc
+
+/// A failure of the machinery and not of a document. Its description is a lower-case clause that holds no content.
+package struct ReaderError: Error, CustomStringConvertible {
+    package let description: String
+
+    init(_ description: String) { self.description = description }
+
+    init(_ clause: String, errno code: Int32) {
+        description = "\(clause) (\(String(cString: strerror(code)).lowercased()))"
+    }
+}

@@ -1,0 +1,39 @@
+import CofferMessages
+
+/// Why one request to a worker gave less than was asked.
+enum Setback: Error {
+    /// The worker said so itself, and can be used again.
+    case fault(WorkerFault)
+    case notStarted(ReaderError)
+    case crashed
+    case timedOut(seconds: Int)
+    case garbled
+    /// The document was cancelled, or the reader closed.
+    case stopped
+
+    /// Whether the worker had to be replaced.
+    var costsWorker: Bool {
+        if case .fault = self { false } else { true }
+    }
+
+    /// A clause for the user. `page` counts from 0, and is nil for the document as a whole.
+    func clause(page: Int?) -> String {
+        let subject = page.map { "page \($0 + 1)" } ?? "it"
+        return switch self {
+        case .notStarted(let error): error.description
+        case .crashed: "\(subject) crashed the worker"
+        case .timedOut(let seconds): "\(subject) took longer than \(seconds) second\(seconds == 1 ? "" : "s")"
+        case .garbled: "\(subject) made the worker send an invalid reply"
+        case .stopped: "reading was stopped"
+        case .fault(.badRequest): "coffer-worker is from another release of coffer"
+        case .fault(.noSandbox): "the worker's sandbox could not be set up (it needs a kernel with seccomp)"
+        case .fault(.damaged): "\(subject) is damaged or cut short"
+        case .fault(.needsPassword): "it needs a password"
+        case .fault(.wrongPassword): "the password is wrong"
+        case .fault(.tooManyPages): "it has more than \(ReadingLimits.pages) pages"
+        case .fault(.tooManyPixels): "\(subject) has more than \(ReadingLimits.pixels / 1_000_000) megapixels"
+        case .fault(.tooMuchText): "only the first \(ReadingLimits.textBytes >> 20) MiB of its text were read"
+        case .fault(.noRecognition): "the OCR language files could not be loaded"
+        }
+    }
+}

@@ -1,0 +1,86 @@
+import CofferMessages
+
+/// A photo or scan. A TIFF has a page for each image in it; of an animation, only the first frame is read.
+final class ImageDocument: Document {
+    private typealias Page = (pixels: Raster, isDamaged: Bool)
+
+    private let file: MappedFile
+    private let wantsText: Bool
+    private let isTIFF: Bool
+    /// Set for a format that libvips does not load, and that is therefore decoded at once.
+    private let bitmap: Raster?
+    /// Kept between the thumbnail and OCR.
+    private var firstPage: Page?
+
+    /// A camera's further pixels hold more noise than text, and OCR time grows with them.
+    private static let cameraPixels = 13_000_000.0
+
+    init(_ file: MappedFile, wantsText: Bool) throws {
+        self.file = file
+        self.wantsText = wantsText
+        isTIFF = file.bytes.starts(with: "II".utf8) || file.bytes.starts(with: "MM".utf8)
+        bitmap = file.bytes.starts(with: "BM".utf8) ? try Raster.colour(from: .decodingBMP(file.bytes)) : nil
+    }
+
+    func outline(withThumbnail: Bool) throws -> DocumentOutline {
+        let header = try header(ofPage: 0)
+        var outline = DocumentOutline(
+            pageCount: isTIFF ? header.pageCount : 1, width: header.liesOnItsSide ? header.height : header.width,
+            height: header.liesOnItsSide ? header.width : header.height)
+        guard withThumbnail, outline.pageCount <= ReadingLimits.pages else { return outline }
+        guard let page = try? decode(page: 0, forText: wantsText) else {
+            outline.isDamaged = true
+            return outline
+        }
+        if wantsText { firstPage = page }
+        outline.thumbnail = try page.pixels.thumbnail()
+        outline.isDamaged = page.isDamaged
+        return outline
+    }
+
+    func text(ofPage index: Int, recognizer: PageRecognizer) throws -> PageText {
+        let picture: Picture
+        let isDamaged: Bool
+        do {
+            let page = try (index == 0 ? firstPage : nil) ?? decode(page: index, forText: true)
+            firstPage = nil
+            (picture, isDamaged) = (try page.pixels.greyPicture(), page.isDamaged)
+        }
+        var page = try recognizer.read(picture)
+        if isDamaged { page.fault = .damaged }
+        return page
+    }
+
+    private func header(ofPage index: Int) throws -> Raster {
+        let header = try bitmap ?? Raster(headerOf: file.bytes, options: isTIFF ? "page=\(index)" : "")
+        guard header.width * header.height <= ReadingLimits.pixels else { throw WorkerFault.tooManyPixels }
+        return header
+    }
+
+    private func decode(page index: Int, forText: Bool) throws -> Page {
+        let header = try header(ofPage: index)
+        let (width, height) = (Double(header.width), Double(header.height))
+        let aspect = header.pixelAspect
+        let (across, down) = (max(1, 1 / aspect), max(1, aspect))
+        let scale = Picture.largestScale(
+            width: width * across, height: height * down,
+            pixels: header.isFromCamera ? Self.cameraPixels : Picture.mostPixels)
+        if let bitmap {
+            return (try (scale < 1 ? bitmap.stretched(across: scale, down: scale) : bitmap).flattened(), false)
+        }
+        let side = forText ? Int(max(1, max(width, height) * min(1, scale))) : ReadingLimits.thumbnailSide
+
+        func attempt(strictly: Bool, toSRGB: Bool) throws -> Raster {
+            let options = (isTIFF ? "page=\(index)," : "") + (strictly ? "fail_on=truncated" : "fail_on=none")
+            var raster = try Raster(decoding: file.bytes, options: options, within: side, toSRGB: toSRGB)
+            if aspect != 1 {
+                let isTurned = header.liesOnItsSide
+                raster = try raster.stretched(across: isTurned ? down : across, down: isTurned ? across : down)
+            }
+            return try raster.flattened()
+        }
+        if header.hasColourProfile, let pixels = try? attempt(strictly: true, toSRGB: true) { return (pixels, false) }
+        if let pixels = try? attempt(strictly: true, toSRGB: false) { return (pixels, false) }
+        return (try attempt(strictly: false, toSRGB: false), true)
+    }
+}

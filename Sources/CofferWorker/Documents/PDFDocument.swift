@@ -1,0 +1,106 @@
+import CPoppler
+import CofferMessages
+
+/// A PDF. A page's text is its text layer, its form values and notes, and what OCR finds in all that is not type.
+final class PDFDocument: Document {
+    private let file: MappedFile
+    private let document: OpaquePointer
+
+    private static let ocrDotsPerPoint = 300.0 / 72
+    private static let glanceDotsPerPoint = 100.0 / 72
+
+    init(_ file: MappedFile, password: [UInt8]) throws(WorkerFault) {
+        self.file = file
+        do {
+            // A password meant for other files in a batch must not lock one that opens without any.
+            document = try Self.open(file, password: nil)
+        } catch .needsPassword where !password.isEmpty {
+            let latin1 = String(String.UnicodeScalarView(password.map(Unicode.Scalar.init)))
+            document = try Self.open(file, password: String(validating: password, as: UTF8.self) ?? latin1)
+        }
+    }
+
+    deinit { g_object_unref(UnsafeMutableRawPointer(document)) }
+
+    func outline(withThumbnail: Bool) -> DocumentOutline {
+        var outline = DocumentOutline(pageCount: Int(poppler_document_get_n_pages(document)), isDamaged: isCutShort)
+        guard withThumbnail, (1...ReadingLimits.pages).contains(outline.pageCount) else { return outline }
+        do {
+            let page = try PDFPage(document, index: 0)
+            let picture = try page.render(scale: Double(ReadingLimits.thumbnailSide) / max(page.width, page.height))
+            outline.thumbnail = try Raster.colour(from: picture).thumbnail()
+        } catch {
+            outline.isDamaged = true
+        }
+        return outline
+    }
+
+    func text(ofPage index: Int, recognizer: PageRecognizer) throws -> PageText {
+        let page = try PDFPage(document, index: index)
+        let layer = page.textLayer
+        var text = MergedText(layer)
+        text.addNew(lines: page.formValues + page.notes)
+        var result = PageText(text: "")
+        do {
+            if let picture = try pictureForOCR(of: page, trustingLayer: !Self.isGarbled(layer)) {
+                result = try recognizer.read(picture)
+                text.addNew(lines: result.text.split(separator: "\n").map(String.init))
+            }
+        } catch {
+            result.fault = .damaged
+        }
+        result.text = text.whole
+        return result
+    }
+
+    /// The page with its type painted out, or nil if nothing is left that could be writing.
+    private func pictureForOCR(of page: PDFPage, trustingLayer: Bool) throws -> Picture? {
+        let images = page.imageFrames
+        let isMostlyImage = images.reduce(0) { $0 + $1.area } * 2 >= page.width * page.height
+        // Type that lies over an image may be an earlier, poor OCR of it, so that part is read again.
+        let type =
+            isMostlyImage || !trustingLayer
+            ? [] : page.glyphFrames.filter { glyph in !images.contains { $0.contains(x: glyph.centreX, y: glyph.centreY) } }
+
+        func render(at dotsPerPoint: Double) throws -> Picture {
+            // A page smaller than a postcard is usually a scan that was given the wrong size.
+            let wanted = dotsPerPoint * max(1, 400 / max(page.width, page.height))
+            let scale = min(wanted, Picture.largestScale(width: page.width, height: page.height))
+            let picture = try page.render(scale: scale).grey()
+            for glyph in type { picture.erase(glyph.scaled(by: scale).grown(by: 1.5)) }
+            return picture
+        }
+        if !isMostlyImage {
+            let marks = try render(at: Self.glanceDotsPerPoint).marks(light: false)
+            let letterLike = marks.count { (4...150).contains(min($0.width, $0.height) + 1) && $0.area >= 12 }
+            guard letterLike >= 3 else { return nil }
+        }
+        return try render(at: Self.ocrDotsPerPoint)
+    }
+
+    /// poppler silently rebuilds what it can of a file whose end is missing.
+    private var isCutShort: Bool {
+        let tail = file.bytes.suffix(1 << 16)
+        return !tail.indices.reversed().contains { tail[$0] == UInt8(ascii: "%") && tail[$0...].starts(with: "%%EOF".utf8) }
+    }
+
+    /// Fonts without a character map give control codes and private-use characters instead of what they show.
+    private static func isGarbled(_ layer: String) -> Bool {
+        let visible = layer.unicodeScalars.filter { !$0.properties.isWhitespace }
+        let readable = visible.count { $0.properties.isAlphabetic || $0.properties.numericType != nil }
+        let broken = visible.count { $0 == "\u{FFFD}" || [.control, .privateUse].contains($0.properties.generalCategory) }
+        return broken * 10 > visible.count || readable * 4 < visible.count
+    }
+
+    private static func open(_ file: MappedFile, password: String?) throws(WorkerFault) -> OpaquePointer {
+        let bytes = g_bytes_new_static(file.bytes.baseAddress, gsize(file.bytes.count))
+        defer { g_bytes_unref(bytes) }
+        var error: UnsafeMutablePointer<GError>?
+        defer { g_clear_error(&error) }
+        if let document = poppler_document_new_from_bytes(bytes, password, &error) { return document }
+        guard g_error_matches(error, poppler_error_quark(), Int32(POPPLER_ERROR_ENCRYPTED.rawValue)) != 0 else {
+            throw .damaged
+        }
+        throw password == nil ? .needsPassword : .wrongPassword
+    }
+}

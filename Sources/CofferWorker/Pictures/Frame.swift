@@ -1,0 +1,30 @@
+/// An upright rectangle, measured from the top left corner.
+struct Frame {
+    var left: Double, top: Double, width: Double, height: Double
+
+    var right: Double { left + width }
+    var bottom: Double { top + height }
+    var centreX: Double { left + width / 2 }
+    var centreY: Double { top + height / 2 }
+    var area: Double { width * height }
+
+    /// The same rectangle with the axes swapped.
+    var transposed: Frame { Frame(left: top, top: left, width: height, height: width) }
+
+    func contains(x: Double, y: Double) -> Bool { x >= left && x <= right && y >= top && y <= bottom }
+
+    func scaled(by factor: Double) -> Frame {
+        Frame(left: left * factor, top: top * factor, width: width * factor, height: height * factor)
+    }
+
+    func grown(by margin: Double) -> Frame {
+        Frame(left: left - margin, top: top - margin, width: width + 2 * margin, height: height + 2 * margin)
+    }
+}
+
+extension Int32 {
+    /// The nearest whole number of pixels. Sizes come from documents, so any value is accepted.
+    init(pixels value: Double) {
+        self = value.isNaN ? 0 : Int32(Swift.min(Swift.max(value.rounded(), -1e9), 1e9))
+    }
+}

@@ -1,0 +1,97 @@
+import CofferMessages
+
+/// Reads the writing in a picture of a page, or in a photo that may have none.
+final class PageRecognizer {
+    /// The languages that the open document asked for.
+    var languages: [LanguageName] = []
+
+    private let models: TrainedData
+    private var engine: Tesseract?
+
+    /// With this many letters read with confidence, a picture is taken for a document.
+    private static let documentEvidence = 40
+    /// A photo is read in full only if its best runs gave this many.
+    private static let photoEvidence = 6
+    private static let mostSecondLooks = 80
+
+    init(models: TrainedData) { self.models = models }
+
+    func read(_ picture: Picture) throws -> PageText {
+        guard !languages.isEmpty else { return PageText(text: "") }
+        let darkRuns = try TextSurvey.runs(in: picture, light: false, alsoVertical: true)
+        let lightRuns = try TextSurvey.runs(in: picture, light: true, alsoVertical: true)
+        guard !darkRuns.isEmpty || !lightRuns.isEmpty else { return PageText(text: "") }
+
+        let installed = models.installedLanguages()
+        var page = PageText(text: "", missingLanguages: languages.filter { !installed.contains($0) })
+        let usable = languages.filter(installed.contains)
+        guard !usable.isEmpty else { return page }
+        guard let engine = loadedEngine(for: usable) else {
+            page.fault = .noRecognition
+            return page
+        }
+
+        let pose = try PagePose(of: picture, runs: darkRuns + lightRuns, engine: engine)
+        guard pose.evidence >= Self.photoEvidence || picture.isCleanPaper else { return page }
+        let (upright, letterHeight) = try pose.straighten(picture)
+        // Ordinary type has letters about a twelfth of an inch high.
+        var lines = engine.read(upright, as: .page, resolution: min(600, max(150, letterHeight * 12.5)))
+        let runs =
+            upright === picture
+            ? (darkRuns + lightRuns).filter { !$0.isVertical }
+            : try [false, true].flatMap { try TextSurvey.runs(in: upright, light: $0, alsoVertical: false) }
+        lines += try secondLook(at: runs, in: upright, after: lines, engine: engine)
+
+        let evidence = lines.reduce(0) { $0 + $1.evidence }
+        page.looksLikeDocument = evidence >= Self.documentEvidence
+        var text = MergedText("")
+        text.addNew(lines: Self.withoutJunk(lines, isDocument: page.looksLikeDocument).map(\.text))
+        page.text = text.whole
+        return page
+    }
+
+    private func loadedEngine(for languages: [LanguageName]) -> Tesseract? {
+        if engine?.languages != languages {
+            engine = nil
+            engine = try? Tesseract(folder: models.folder, languages: languages)
+        }
+        return engine
+    }
+
+    /// Reads on their own the runs that the whole page's reading skipped or was unsure of: table cells, labels in
+    /// boxes, light headings and lines that bend. It stops when that no longer finds text.
+    private func secondLook(at runs: [LetterRun], in picture: Picture, after lines: [RecognizedLine], engine: Tesseract)
+        throws -> [RecognizedLine]
+    {
+        let words = lines.flatMap(\.words)
+        let settled = words.filter(\.isConfident).map { $0.frame.grown(by: 2) }
+        let seen = words.filter { $0.confidence >= 40 }.map { $0.frame.grown(by: 2) }
+        let open = runs.filter { run in
+            let letters = run.letters
+            let (top, bottom) = (letters.map(\.top).min() ?? 0, letters.map(\.bottom).max() ?? 0)
+            let nearby = (run.isLight ? seen : settled).filter { $0.bottom >= top && $0.top <= bottom }
+            let unread = letters.filter { letter in !nearby.contains { $0.contains(x: letter.centreX, y: letter.centreY) } }
+            return unread.reduce(0) { $0 + $1.width } >= max(run.letterHeight * 1.5, letters.reduce(0) { $0 + $1.width } / 5)
+        }
+        var found: [(top: Double, line: RecognizedLine)] = []
+        var known = Set(words.map(\.text))
+        var missesInARow = 0
+        for run in open.sorted(by: { $0.weight > $1.weight }).prefix(Self.mostSecondLooks) where missesInARow < 12 {
+            let read = engine.read(try run.cutOut(of: picture), as: .line).flatMap(\.words)
+            let line = RecognizedLine(words: read.filter { $0.confidence >= 50 })
+            missesInARow = line.evidence > 0 ? 0 : missesInARow + 1
+            guard line.words.contains(where: { $0.length >= 3 && !known.contains($0.text) }), line.confidence >= 65
+            else { continue }
+            known.formUnion(line.words.map(\.text))
+            found.append((run.letters.first?.top ?? 0, line))
+        }
+        return found.sorted { $0.top < $1.top }.map(\.line)
+    }
+
+    /// In a document a doubtful word is more often right than not, and worth having for search. Elsewhere it is not.
+    private static func withoutJunk(_ lines: [RecognizedLine], isDocument: Bool) -> [RecognizedLine] {
+        if isDocument { return lines.filter { $0.evidence > 0 || $0.confidence >= 35 } }
+        return lines.map { RecognizedLine(words: $0.words.filter { $0.confidence >= 60 }) }
+            .filter { $0.evidence >= 4 && $0.confidence >= 80 }
+    }
+}

@@ -1,0 +1,50 @@
+import CTesseract
+import CofferMessages
+
+/// The OCR engine, loaded with a set of languages.
+final class Tesseract {
+    enum Layout { case page, line }
+
+    let languages: [LanguageName]
+    private let engine: OpaquePointer
+
+    init(folder: String, languages: [LanguageName]) throws(WorkerFault) {
+        guard let engine = TessBaseAPICreate() else { throw .noRecognition }
+        self.engine = engine
+        self.languages = languages
+        guard TessBaseAPIInit2(engine, folder, languages.map(\.text).joined(separator: "+"), OEM_LSTM_ONLY) == 0 else {
+            throw .noRecognition
+        }
+    }
+
+    deinit { TessBaseAPIDelete(engine) }
+
+    /// - Parameter resolution: In dots per inch. Layout analysis sizes its thresholds by it.
+    func read(_ picture: Picture, as layout: Layout, resolution: Double = 300) -> [RecognizedLine] {
+        defer { TessBaseAPIClear(engine) }
+        TessBaseAPISetPageSegMode(engine, layout == .page ? PSM_AUTO : PSM_SINGLE_LINE)
+        // Trying every doubtful line again in negative doubles its cost. `TextSurvey` finds light text instead.
+        TessBaseAPISetVariable(engine, "tessedit_do_invert", "0")
+        TessBaseAPISetImage2(engine, picture.pix)
+        TessBaseAPISetSourceResolution(engine, Int32(pixels: resolution))
+        guard TessBaseAPIRecognize(engine, nil) == 0, let words = TessBaseAPIGetIterator(engine) else { return [] }
+        defer { TessResultIteratorDelete(words) }
+        let position = TessResultIteratorGetPageIteratorConst(words)
+        var lines: [RecognizedLine] = []
+        repeat {
+            if lines.isEmpty || TessPageIteratorIsAtBeginningOf(position, RIL_TEXTLINE) != 0 {
+                lines.append(RecognizedLine(words: []))
+            }
+            guard let text = TessResultIteratorGetUTF8Text(words, RIL_WORD) else { continue }
+            defer { TessDeleteText(text) }
+            var (left, top, right, bottom): (Int32, Int32, Int32, Int32) = (0, 0, 0, 0)
+            TessPageIteratorBoundingBox(position, RIL_WORD, &left, &top, &right, &bottom)
+            let word = RecognizedWord(
+                text: String(cString: text), confidence: Double(TessResultIteratorConfidence(words, RIL_WORD)),
+                frame: Frame(
+                    left: Double(left), top: Double(top), width: Double(right - left), height: Double(bottom - top)))
+            if !word.text.allSatisfy(\.isWhitespace) { lines[lines.count - 1].words.append(word) }
+        } while TessResultIteratorNext(words, RIL_WORD) != 0
+        return lines.filter { !$0.words.isEmpty }
+    }
+}
