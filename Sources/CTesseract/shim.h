@@ -1,2 +1,3 @@
 #include <leptonica/allheaders.h>
+#include <malloc.h>
 #include <tesseract/capi.h>

@@ -27,7 +27,9 @@ package struct WideEncoding: Sendable {
         var (ascii, isMarked, isInPair) = (0, false, false)
         for index in 0..<count {
             var unit = 0
-            for byte in 0..<width { unit = unit << 8 | Int(head[index * width + (isBigEndian ? byte : width - 1 - byte)]) }
+            for byte in 0..<width {
+                unit = unit << 8 | Int(head[index * width + (isBigEndian ? byte : width - 1 - byte)])
+            }
             guard isInPair == (0xDC00...0xDFFF).contains(unit) else { return 0 }
             isInPair = (0xD800...0xDBFF).contains(unit)
             switch unit {

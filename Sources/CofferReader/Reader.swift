@@ -13,9 +13,9 @@ package final class Reader: Sendable {
         self.init(workerPath: workerPath, workers: Int(coffer_usable_cores()))
     }
 
-    init(workerPath: String, workers: Int) {
+    package init(workerPath: String, workers: Int) {
         self.workerPath = workerPath
-        pool = WorkerPool(workerPath: workerPath, size: workers)
+        pool = WorkerPool(workerPath: workerPath, size: max(1, workers))
     }
 
     deinit { pool.close() }

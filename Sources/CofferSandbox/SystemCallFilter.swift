@@ -41,7 +41,8 @@ enum SystemCallFilter {
         }
         defer { seccomp_release(filter) }
 
-        func add(_ call: String, _ conditions: [scmp_arg_cmp], action: UInt32 = SCMP_ACT_ALLOW) throws(Sandbox.Failure) {
+        func add(_ call: String, _ conditions: [scmp_arg_cmp], action: UInt32 = SCMP_ACT_ALLOW) throws(Sandbox.Failure)
+        {
             let number = seccomp_syscall_resolve_name(call)
             // A negative number is a call that this architecture does not have.
             guard number >= 0 else { return }

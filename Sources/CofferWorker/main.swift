@@ -1,6 +1,11 @@
+import CTesseract
 import CofferMessages
 import CofferSandbox
 import Glibc
+
+// Pages need the same large buffers over and over, and faulting them in afresh costs a tenth of the time.
+mallopt(M_MMAP_THRESHOLD, 32 << 20)
+mallopt(M_TRIM_THRESHOLD, 128 << 20)
 
 let channel = WorkerChannel(socket: WorkerChannel.workerDescriptor)
 let models = TrainedData()

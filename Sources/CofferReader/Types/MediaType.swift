@@ -13,7 +13,8 @@ package struct MediaType: Hashable, Sendable {
     /// Tells the type from the first `sniffLength` bytes of a file, or all of a shorter one.
     package init(sniffing head: [UInt8]) {
         let head = head.count > Self.sniffLength ? Array(head.prefix(Self.sniffLength)) : head
-        name = FileSignature(head).typeName ?? (PlainTextCheck.accepts(head) ? "text/plain" : "application/octet-stream")
+        name =
+            FileSignature(head).typeName ?? (PlainTextCheck.accepts(head) ? "text/plain" : "application/octet-stream")
     }
 
     /// The type that was stored under `name`.

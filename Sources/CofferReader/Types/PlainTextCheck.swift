@@ -22,7 +22,8 @@ enum PlainTextCheck {
         if head.count >= convincingLength || String(validating: head, as: UTF8.self) != nil { return true }
         // A short file in a code page: mostly Latin letters, or whole lines, or nearly all in another script.
         let endsLine = head.last == 0x0A || head.last == 0x0D
-        return plain * 10 >= head.count * 7 || endsLine || high * 10 >= head.count * 8
+        let isLatin = plain * 10 >= head.count * (plain + high == head.count ? 5 : 7)
+        return isLatin || endsLine || high * 10 >= head.count * 8
             || WideEncoding.detect(in: head) != nil
     }
 }

@@ -38,11 +38,11 @@ final class PDFDocument: Document {
     func text(ofPage index: Int, recognizer: PageRecognizer) throws -> PageText {
         let page = try PDFPage(document, index: index)
         let layer = page.textLayer
-        var text = MergedText(layer)
+        var text = MergedText(layer.text)
         text.addNew(lines: page.formValues + page.notes)
         var result = PageText(text: "")
         do {
-            if let picture = try pictureForOCR(of: page, trustingLayer: !Self.isGarbled(layer)) {
+            if let picture = try pictureForOCR(of: page, layer: layer) {
                 result = try recognizer.read(picture)
                 text.addNew(lines: result.text.split(separator: "\n").map(String.init))
             }
@@ -54,13 +54,13 @@ final class PDFDocument: Document {
     }
 
     /// The page with its type painted out, or nil if nothing is left that could be writing.
-    private func pictureForOCR(of page: PDFPage, trustingLayer: Bool) throws -> Picture? {
+    private func pictureForOCR(of page: PDFPage, layer: TextLayer) throws -> Picture? {
         let images = page.imageFrames
         let isMostlyImage = images.reduce(0) { $0 + $1.area } * 2 >= page.width * page.height
         // Type that lies over an image may be an earlier, poor OCR of it, so that part is read again.
         let type =
-            isMostlyImage || !trustingLayer
-            ? [] : page.glyphFrames.filter { glyph in !images.contains { $0.contains(x: glyph.centreX, y: glyph.centreY) } }
+            isMostlyImage || !layer.isTrustworthy
+            ? [] : layer.glyphs.filter { glyph in !images.contains { $0.contains(x: glyph.centreX, y: glyph.centreY) } }
 
         func render(at dotsPerPoint: Double) throws -> Picture {
             // A page smaller than a postcard is usually a scan that was given the wrong size.
@@ -71,8 +71,10 @@ final class PDFDocument: Document {
             return picture
         }
         if !isMostlyImage {
-            let marks = try render(at: Self.glanceDotsPerPoint).marks(light: false)
-            let letterLike = marks.count { (4...150).contains(min($0.width, $0.height) + 1) && $0.area >= 12 }
+            let marks = try render(at: Self.glanceDotsPerPoint).marks()
+            let letterLike = (marks.dark + marks.light).count {
+                (4...150).contains(min($0.width, $0.height) + 1) && $0.area >= 12
+            }
             guard letterLike >= 3 else { return nil }
         }
         return try render(at: Self.ocrDotsPerPoint)
@@ -81,15 +83,9 @@ final class PDFDocument: Document {
     /// poppler silently rebuilds what it can of a file whose end is missing.
     private var isCutShort: Bool {
         let tail = file.bytes.suffix(1 << 16)
-        return !tail.indices.reversed().contains { tail[$0] == UInt8(ascii: "%") && tail[$0...].starts(with: "%%EOF".utf8) }
-    }
-
-    /// Fonts without a character map give control codes and private-use characters instead of what they show.
-    private static func isGarbled(_ layer: String) -> Bool {
-        let visible = layer.unicodeScalars.filter { !$0.properties.isWhitespace }
-        let readable = visible.count { $0.properties.isAlphabetic || $0.properties.numericType != nil }
-        let broken = visible.count { $0 == "\u{FFFD}" || [.control, .privateUse].contains($0.properties.generalCategory) }
-        return broken * 10 > visible.count || readable * 4 < visible.count
+        return !tail.indices.reversed().contains {
+            tail[$0] == UInt8(ascii: "%") && tail[$0...].starts(with: "%%EOF".utf8)
+        }
     }
 
     private static func open(_ file: MappedFile, password: String?) throws(WorkerFault) -> OpaquePointer {
@@ -97,7 +93,17 @@ final class PDFDocument: Document {
         defer { g_bytes_unref(bytes) }
         var error: UnsafeMutablePointer<GError>?
         defer { g_clear_error(&error) }
-        if let document = poppler_document_new_from_bytes(bytes, password, &error) { return document }
+        if let password {
+            // Streams are slower, but poppler 22.12 crashes on a wrong password for a document made from bytes.
+            let stream = g_memory_input_stream_new_from_bytes(bytes)
+            defer { g_object_unref(stream) }
+            let length = goffset(file.bytes.count)
+            if let document = poppler_document_new_from_stream(stream, length, password, nil, &error) {
+                return document
+            }
+        } else if let document = poppler_document_new_from_bytes(bytes, nil, &error) {
+            return document
+        }
         guard g_error_matches(error, poppler_error_quark(), Int32(POPPLER_ERROR_ENCRYPTED.rawValue)) != 0 else {
             throw .damaged
         }

@@ -18,10 +18,13 @@ final class PDFPage {
 
     deinit { g_object_unref(UnsafeMutableRawPointer(page)) }
 
-    var textLayer: String { Self.take(poppler_page_get_text(page)) ?? "" }
+    var textLayer: TextLayer {
+        let text = poppler_page_get_text(page)
+        defer { g_free(text) }
+        return TextLayer(text: text.map { String(cString: $0) } ?? "", glyphs: glyphFrames)
+    }
 
-    /// Where each character of the text layer lies.
-    var glyphFrames: [Frame] {
+    private var glyphFrames: [Frame] {
         var rectangles: UnsafeMutablePointer<PopplerRectangle>?
         var count: guint = 0
         guard poppler_page_get_text_layout(page, &rectangles, &count) != 0 else { return [] }

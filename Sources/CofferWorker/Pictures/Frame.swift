@@ -17,6 +17,8 @@ struct Frame {
         Frame(left: left * factor, top: top * factor, width: width * factor, height: height * factor)
     }
 
+    func moved(x: Double, y: Double) -> Frame { Frame(left: left + x, top: top + y, width: width, height: height) }
+
     func grown(by margin: Double) -> Frame {
         Frame(left: left - margin, top: top - margin, width: width + 2 * margin, height: height + 2 * margin)
     }

@@ -6,7 +6,9 @@ extension Picture {
     /// libvips reads BMP only through ImageMagick, which is kept blocked.
     static func decodingBMP(_ bytes: UnsafeRawBufferPointer) throws -> Picture {
         guard bytes.count >= 26 else { throw WorkerFault.damaged }
-        let sides = [18, 22].map { abs(Int(Int32(littleEndian: bytes.loadUnaligned(fromByteOffset: $0, as: Int32.self)))) }
+        let sides = [18, 22].map {
+            abs(Int(Int32(littleEndian: bytes.loadUnaligned(fromByteOffset: $0, as: Int32.self))))
+        }
         guard sides.reduce(1, *) <= ReadingLimits.pixels else { throw WorkerFault.tooManyPixels }
         let stored = try Picture(pixReadMemBmp(bytes.baseAddress?.assumingMemoryBound(to: UInt8.self), bytes.count))
         return try Picture(pixConvertTo32(stored.pix))

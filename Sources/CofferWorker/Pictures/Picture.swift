@@ -99,18 +99,18 @@ final class Picture {
             Int32(pixels: frame.height), PIX_SET, nil, 0, 0)
     }
 
-    /// The bounds of every connected mark that is darker, or lighter, than its surroundings.
-    func marks(light: Bool) throws -> [Frame] {
-        guard min(width, height) >= 8 else { return [] }
+    /// The bounds of every connected mark that is darker than its surroundings, and of every one that is lighter.
+    func marks() throws -> (dark: [Frame], light: [Frame]) {
+        guard min(width, height) >= 8 else { return ([], []) }
         let reach = Int32(pixels: min(max(12, min(width, height) / 100), 30, min(width, height) / 2 - 2))
-        let ink: Picture
-        do {
-            let surroundings = try Picture(pixBlockconvGray(pix, nil, reach, reach))
-            let (upper, lower) = light ? (self, surroundings) : (surroundings, self)
-            let contrast = try Picture(pixSubtractGray(nil, upper.pix, lower.pix))
-            ink = try Picture(pixThresholdToBinary(contrast.pix, Self.faintestInk))
-            pixInvert(ink.pix, ink.pix)
-        }
+        let surroundings = try Picture(pixBlockconvGray(pix, nil, reach, reach))
+        return (try Self.marks(where: surroundings, exceeds: self), try Self.marks(where: self, exceeds: surroundings))
+    }
+
+    private static func marks(where upper: Picture, exceeds lower: Picture) throws -> [Frame] {
+        let contrast = try Picture(pixSubtractGray(nil, upper.pix, lower.pix))
+        let ink = try Picture(pixThresholdToBinary(contrast.pix, faintestInk))
+        pixInvert(ink.pix, ink.pix)
         var boxes = pixConnCompBB(ink.pix, 8)
         defer { boxaDestroy(&boxes) }
         return (0..<boxaGetCount(boxes)).map { index in

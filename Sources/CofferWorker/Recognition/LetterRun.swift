@@ -50,17 +50,23 @@ struct LetterRun {
 
     /// Cuts the run out as a level, dark-on-white line of the size that OCR reads best. A vertical run is turned
     /// clockwise.
-    func cutOut(of picture: Picture) throws -> Picture {
+    /// - Parameter withoutAccents: Paints out what stands above the small letters of an upright, dark run.
+    func cutOut(of picture: Picture, withoutAccents: Bool = false) throws -> Picture {
         let offsets = marks.map { $0.centreY - centre.y - slope * ($0.centreX - centre.x) }
         let above = zip(marks, offsets).map { $1 - $0.height / 2 }.min() ?? 0
         let below = zip(marks, offsets).map { $1 + $0.height / 2 }.max() ?? 0
         let middleX = left + length / 2
         let middleY = centre.y + slope * (middleX - centre.x) + (above + below) / 2
-        let band = (width: length * (1 + slope * slope).squareRoot() + letterHeight, height: below - above + letterHeight / 2)
+        let band = (
+            width: length * (1 + slope * slope).squareRoot() + letterHeight, height: below - above + letterHeight / 2
+        )
         let reach = band.height + abs(slope) * band.width
         let around = Frame(left: middleX - band.width / 2, top: middleY - reach / 2, width: band.width, height: reach)
 
         var line = try picture.cropped(to: isVertical ? around.transposed : around)
+        if withoutAccents, !isVertical, !isLight {
+            for accent in accentFrames { line.erase(accent.moved(x: -around.left, y: -around.top)) }
+        }
         if isLight { line = try line.inverted() }
         line = try line.turned(quartersClockwise: isVertical ? 1 : 0)
         if abs(slope) * length > 2 {
@@ -72,6 +78,14 @@ struct LetterRun {
         }
         line = try line.scaled(by: min(26 / letterHeight, 8000 / line.width)).withFullContrast()
         return try line.cropped(to: Frame(left: 0, top: 0, width: line.width, height: line.height).grown(by: 10))
+    }
+
+    /// The space above each letter that has no ascender and is too wide to be an i.
+    private var accentFrames: [Frame] {
+        let small = marks.map(\.height).sorted()[marks.count / 4]
+        return marks.filter { $0.height <= small * 1.2 && $0.width >= small * 0.55 }.map {
+            Frame(left: $0.left, top: $0.top - small * 0.6 - 1, width: $0.width, height: small * 0.6)
+        }
     }
 
     private var left: Double { marks.first?.left ?? 0 }

@@ -16,8 +16,8 @@ struct PagePose {
     private static let runsTried = 6
     /// With this much evidence, no other pose is tried.
     private static let convincing = 20
-
-    init() {}
+    /// Tesseract follows lines that slope this little, about 1.4 degrees.
+    private static let harmlessTilt = 0.025
 
     /// The pose in which `runs` read best, or the upright one if none reads at all.
     init(of picture: Picture, runs: [LetterRun], engine: Tesseract) throws {
@@ -66,13 +66,13 @@ struct PagePose {
     func straighten(_ original: Picture) throws -> (picture: Picture, letterHeight: Double) {
         var picture = isLightOnDark ? try original.inverted() : original
         if !picture.isCleanPaper { picture = picture.withEvenLight(letterHeight: letterHeight) }
-        var scale = letterHeight < 16 ? min(4, 22 / letterHeight) : smallLetterHeight > 36 ? 28 / smallLetterHeight : 1
+        var scale = letterHeight < 16 ? min(4, 22 / letterHeight) : smallLetterHeight > 28 ? 23 / smallLetterHeight : 1
         scale = min(scale, max(1, Picture.largestScale(width: picture.width, height: picture.height)))
         if scale != 1 { picture = try picture.scaled(by: scale) }
         picture = try picture.turned(quartersClockwise: quarterTurns)
         // Rotating grows the picture, which a long strip cannot afford.
         let fits = max(picture.width, picture.height) < Picture.longestSide / 2
-        if abs(tilt) > 0.012, fits { picture = try picture.rotated(clockwise: -tilt) }
+        if abs(tilt) > Self.harmlessTilt, fits { picture = try picture.rotated(clockwise: -tilt) }
         return (picture, letterHeight * scale)
     }
 

@@ -18,9 +18,8 @@ final class PageRecognizer {
 
     func read(_ picture: Picture) throws -> PageText {
         guard !languages.isEmpty else { return PageText(text: "") }
-        let darkRuns = try TextSurvey.runs(in: picture, light: false, alsoVertical: true)
-        let lightRuns = try TextSurvey.runs(in: picture, light: true, alsoVertical: true)
-        guard !darkRuns.isEmpty || !lightRuns.isEmpty else { return PageText(text: "") }
+        let runs = try TextSurvey.runs(in: picture, alsoVertical: true)
+        guard !runs.isEmpty else { return PageText(text: "") }
 
         let installed = models.installedLanguages()
         var page = PageText(text: "", missingLanguages: languages.filter { !installed.contains($0) })
@@ -31,16 +30,14 @@ final class PageRecognizer {
             return page
         }
 
-        let pose = try PagePose(of: picture, runs: darkRuns + lightRuns, engine: engine)
+        let pose = try PagePose(of: picture, runs: runs, engine: engine)
         guard pose.evidence >= Self.photoEvidence || picture.isCleanPaper else { return page }
         let (upright, letterHeight) = try pose.straighten(picture)
         // Ordinary type has letters about a twelfth of an inch high.
         var lines = engine.read(upright, as: .page, resolution: min(600, max(150, letterHeight * 12.5)))
-        let runs =
-            upright === picture
-            ? (darkRuns + lightRuns).filter { !$0.isVertical }
-            : try [false, true].flatMap { try TextSurvey.runs(in: upright, light: $0, alsoVertical: false) }
-        lines += try secondLook(at: runs, in: upright, after: lines, engine: engine)
+        let levelRuns =
+            upright === picture ? runs.filter { !$0.isVertical } : try TextSurvey.runs(in: upright, alsoVertical: false)
+        lines += try secondLook(at: levelRuns, in: upright, after: lines, engine: engine)
 
         let evidence = lines.reduce(0) { $0 + $1.evidence }
         page.looksLikeDocument = evidence >= Self.documentEvidence
@@ -70,14 +67,18 @@ final class PageRecognizer {
             let letters = run.letters
             let (top, bottom) = (letters.map(\.top).min() ?? 0, letters.map(\.bottom).max() ?? 0)
             let nearby = (run.isLight ? seen : settled).filter { $0.bottom >= top && $0.top <= bottom }
-            let unread = letters.filter { letter in !nearby.contains { $0.contains(x: letter.centreX, y: letter.centreY) } }
-            return unread.reduce(0) { $0 + $1.width } >= max(run.letterHeight * 1.5, letters.reduce(0) { $0 + $1.width } / 5)
+            let unread = letters.filter { letter in
+                !nearby.contains { $0.contains(x: letter.centreX, y: letter.centreY) }
+            }
+            return unread.reduce(0) { $0 + $1.width }
+                >= max(run.letterHeight * 1.5, letters.reduce(0) { $0 + $1.width } / 5)
         }
         var found: [(top: Double, line: RecognizedLine)] = []
         var known = Set(words.map(\.text))
         var missesInARow = 0
         for run in open.sorted(by: { $0.weight > $1.weight }).prefix(Self.mostSecondLooks) where missesInARow < 12 {
-            let read = engine.read(try run.cutOut(of: picture), as: .line).flatMap(\.words)
+            let read = engine.read(try run.cutOut(of: picture, withoutAccents: !engine.knowsAccents), as: .line)
+                .flatMap(\.words)
             let line = RecognizedLine(words: read.filter { $0.confidence >= 50 })
             missesInARow = line.evidence > 0 ? 0 : missesInARow + 1
             guard line.words.contains(where: { $0.length >= 3 && !known.contains($0.text) }), line.confidence >= 65

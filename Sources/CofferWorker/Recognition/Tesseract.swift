@@ -19,6 +19,9 @@ final class Tesseract {
 
     deinit { TessBaseAPIDelete(engine) }
 
+    /// The English model has no accented letter but é, and reads the others as different letters: "û" as "d".
+    var knowsAccents: Bool { languages.map(\.text) != ["eng"] }
+
     /// - Parameter resolution: In dots per inch. Layout analysis sizes its thresholds by it.
     func read(_ picture: Picture, as layout: Layout, resolution: Double = 300) -> [RecognizedLine] {
         defer { TessBaseAPIClear(engine) }

@@ -1,11 +1,14 @@
 /// Finds rows of letter-like marks in a picture, at a small part of the cost of OCR.
 enum TextSurvey {
-    /// The runs of dark or of light marks, along the picture and, if asked, down it.
-    static func runs(in picture: Picture, light: Bool, alsoVertical: Bool) throws -> [LetterRun] {
-        let marks = try picture.marks(light: light).filter { $0.area >= 12 && max($0.width, $0.height) >= smallest }
-        let level = rows(of: marks).compactMap { LetterRun(marks: $0, isVertical: false, isLight: light) }
-        guard alsoVertical else { return level }
-        return level + rows(of: marks.map(\.transposed)).compactMap { LetterRun(marks: $0, isVertical: true, isLight: light) }
+    /// The runs of dark and of light marks, along the picture and, if asked, down it.
+    static func runs(in picture: Picture, alsoVertical: Bool) throws -> [LetterRun] {
+        let marks = try picture.marks()
+        return (alsoVertical ? [false, true] : [false]).flatMap { isVertical in
+            [(marks.dark, false), (marks.light, true)].flatMap { marks, isLight in
+                rows(of: isVertical ? marks.map(\.transposed) : marks)
+                    .compactMap { LetterRun(marks: $0, isVertical: isVertical, isLight: isLight) }
+            }
+        }
     }
 
     /// Below this many pixels, a letter cannot be read.
@@ -16,12 +19,16 @@ enum TextSurvey {
     /// Chains each mark to its nearest fitting neighbour on the right.
     private static func rows(of all: [Frame]) -> [[Frame]] {
         // Blurred letters run together, so a mark may be as wide as a word.
-        let marks = all.filter { $0.height >= smallest && $0.height <= largest && $0.width <= $0.height * 8 }
-            .sorted { $0.left < $1.left }
+        let marks = all.filter {
+            (smallest...largest).contains($0.height) && $0.area >= 12 && $0.width <= $0.height * 8
+        }
+        .sorted { $0.left < $1.left }
         func cell(_ coordinate: Double) -> Int { Int(coordinate / cellSide) }
         func key(_ column: Int, _ row: Int) -> Int { column << 20 | row }
         var grid: [Int: [Int]] = [:]
-        for (index, mark) in marks.enumerated() { grid[key(cell(mark.left), cell(mark.centreY)), default: []].append(index) }
+        for (index, mark) in marks.enumerated() {
+            grid[key(cell(mark.left), cell(mark.centreY)), default: []].append(index)
+        }
 
         var isTaken = [Bool](repeating: false, count: marks.count)
         func successor(of mark: Frame) -> Int? {

@@ -24,7 +24,11 @@ struct MergedText {
         var result = String.UnicodeScalarView()
         for scalar in text.unicodeScalars {
             let index = Int(scalar.value) - 0xFB00
-            if letters.indices.contains(index) { result += letters[index].unicodeScalars } else { result.append(scalar) }
+            if letters.indices.contains(index) {
+                result += letters[index].unicodeScalars
+            } else {
+                result.append(scalar)
+            }
         }
         return String(result)
     }

@@ -1,0 +1,43 @@
+/// The text that a PDF page holds as type, and where it lies.
+struct TextLayer {
+    let text: String
+    /// One frame for each character that poppler gave.
+    let glyphs: [Frame]
+    /// Whether the text can be taken for what the page shows.
+    let isTrustworthy: Bool
+
+    init(text raw: String, glyphs: [Frame]) {
+        let scalars = Array(raw.unicodeScalars)
+        let isAligned = scalars.count == glyphs.count
+        self.glyphs = glyphs
+        text = String(withUnixLines: Array((isAligned ? Self.spaced(scalars, at: glyphs) : raw).utf8))
+        isTrustworthy = isAligned && !Self.isGarbled(scalars)
+    }
+
+    /// poppler puts the cells of a table row on one line with nothing between them.
+    private static func spaced(_ scalars: [Unicode.Scalar], at glyphs: [Frame]) -> String {
+        var text = String.UnicodeScalarView(scalars.prefix(1))
+        for index in scalars.indices.dropFirst() {
+            let (last, next) = (glyphs[index - 1], glyphs[index])
+            let gap = max(
+                next.left - last.right, last.left - next.right, next.top - last.bottom, last.top - next.bottom)
+            let size = max(last.width, last.height, next.width, next.height)
+            if gap > size / 5, !scalars[index - 1].properties.isWhitespace, !scalars[index].properties.isWhitespace {
+                text.append(" ")
+            }
+            text.append(scalars[index])
+        }
+        return String(text)
+    }
+
+    /// Fonts without a character map give control codes and private-use characters instead of what they show.
+    private static func isGarbled(_ scalars: [Unicode.Scalar]) -> Bool {
+        // Dots and underscores lead the eye across forms and tables of contents, in any number.
+        let visible = scalars.filter { !$0.properties.isWhitespace && $0 != "." && $0 != "_" }
+        let readable = visible.count { $0.properties.isAlphabetic || $0.properties.numericType != nil }
+        let broken = visible.count {
+            $0 == "\u{FFFD}" || [.control, .privateUse].contains($0.properties.generalCategory)
+        }
+        return broken * 10 > visible.count || readable * 3 < visible.count
+    }
+}
