@@ -1,13 +1,27 @@
-// swift-tools-version: 6.0
+// swift-tools-version: 6.2
 import PackageDescription
 
 let package = Package(
     name: "Coffer",
     products: [
+        .library(name: "CofferKit", targets: ["CofferKit"]),
+        .executable(name: "coffer", targets: ["coffer"]),
         .executable(name: "coffer-worker", targets: ["CofferWorker"]),
         .executable(name: "coffer-samples", targets: ["CofferSamplesTool"]),
     ],
     targets: [
+        .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
+        .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
+        .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
+        .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
+        .target(name: "CSystem"),
+
+        .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium"]),
+        .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
+        .target(name: "CofferKit", dependencies: ["CofferStore", "CofferReader", "CSQLite", "CUTF8Proc"]),
+        .target(name: "CofferCLI", dependencies: ["CofferKit"]),
+        .executableTarget(name: "coffer", dependencies: ["CofferCLI"]),
+
         .systemLibrary(name: "CSeccomp", providers: [.apt(["libseccomp-dev"])]),
         // vips.pc has a flag that SwiftPM refuses, and all that its headers need is GLib's search path.
         .systemLibrary(name: "CVips", pkgConfig: "gobject-2.0", providers: [.apt(["libvips-dev"])]),

@@ -81,6 +81,8 @@ package struct ByteReader {
     private mutating func word() throws -> UInt64 {
         guard remaining >= 8 else { throw MalformedData() }
         position += 8
-        return bytes.withUnsafeBytes { UInt64(bigEndian: $0.loadUnaligned(fromByteOffset: position - 8, as: UInt64.self)) }
+        return bytes.withUnsafeBytes {
+            UInt64(bigEndian: $0.loadUnaligned(fromByteOffset: position - 8, as: UInt64.self))
+        }
     }
 }

@@ -74,7 +74,9 @@ package struct FolderStore: Sendable {
 
     private func removeStaged(_ role: ObjectRole, of names: NameKey) throws {
         for file in try disk.list(folder(for: role)) where isStaged(file) {
-            if let name = ObjectName(file: file), names.owns(name, as: role) { try disk.remove(folder(for: role) / file) }
+            if let name = ObjectName(file: file), names.owns(name, as: role) {
+                try disk.remove(folder(for: role) / file)
+            }
         }
     }
 

@@ -55,8 +55,9 @@ package struct BlobReader {
         func open() throws -> SealedStream {
             try SealedStream(header: Array(header.bytes), key: blob.key, context: blob.context)
         }
-        guard let stream = try assemble(range, in: header.bytes, everyCopy: false, check: open)
-            ?? assemble(range, in: header.bytes, everyCopy: true, check: open)
+        guard
+            let stream = try assemble(range, in: header.bytes, everyCopy: false, check: open)
+                ?? assemble(range, in: header.bytes, everyCopy: true, check: open)
         else { throw damage(in: range) }
         return stream
     }
@@ -98,7 +99,9 @@ package struct BlobReader {
             let paths =
                 everyCopy ? try store.copies(of: location.pack, as: .pack) : [store.path(of: location.pack, as: .pack)]
             for path in paths {
-                let read = try ignoringDamage { try store.disk.open(path).read(into: .init(rebasing: buffer[..<count]), at: offset) }
+                let read = try ignoringDamage {
+                    try store.disk.open(path).read(into: .init(rebasing: buffer[..<count]), at: offset)
+                }
                 guard read == count else { continue }
                 let rest = UnsafeMutableRawBufferPointer(rebasing: buffer[count...])
                 if let value = try assemble(range.dropFirst(count), in: rest, everyCopy: everyCopy, check: check) {

@@ -3,7 +3,10 @@ package struct Pack: Sendable, Equatable {
     package static let largest = 32 << 20
 
     /// Originals never share a pack with what was derived from them.
-    package enum Role: UInt8, Sendable { case originals = 1, derived = 2 }
+    package enum Role: UInt8, Sendable {
+        case originals = 1
+        case derived = 2
+    }
 
     /// A range of one blob's sealed bytes.
     package struct Extent: Sendable, Equatable {

@@ -43,7 +43,8 @@ package final class PackWriter {
                 let plain = run.plain[0..<range.count]
                 try fill(plain, range.lowerBound)
                 let sealed = run.cipher.seal(
-                    .init(plain), from: run.chunks.lowerBound, isEnd: range.upperBound == length, into: run.sealed.bytes)
+                    .init(plain), from: run.chunks.lowerBound, isEnd: range.upperBound == length, into: run.sealed.bytes
+                )
                 return (bytes: sealed, offset: blob.sealedRange(ofChunks: run.chunks).lowerBound, plain: range.count)
             } consume: { part in
                 try append(part.bytes, of: blob.id, at: part.offset)

@@ -42,7 +42,9 @@ package struct ConfinedFolder: Sendable {
     package func rename(_ from: String, to: String) throws {
         _ = try (checked(from), checked(to))
         try folder.disk.willPerform(.rename(path / from, to: path / to))
-        try systemCall("create", path / to) { coffer_rename_exclusively(folder.descriptor, from, folder.descriptor, to) }
+        try systemCall("create", path / to) {
+            coffer_rename_exclusively(folder.descriptor, from, folder.descriptor, to)
+        }
     }
 
     package func remove(_ name: String) throws {

@@ -96,7 +96,9 @@ package struct Disk: Sendable {
         guard try status(of: path) == nil else { return }
         if path.parent != path { try makeFolder(path.parent) }
         try willPerform(.makeFolder(path))
-        try systemCall("make the folder", path) { path.withCString { mkdir($0, 0o700) == 0 || errno == EEXIST ? 0 : -1 } }
+        try systemCall("make the folder", path) {
+            path.withCString { mkdir($0, 0o700) == 0 || errno == EEXIST ? 0 : -1 }
+        }
         try flushFolder(path.parent)
     }
 
@@ -108,7 +110,9 @@ package struct Disk: Sendable {
         try willPerform(.rename(from, to: to))
         try systemCall("create", to) {
             from.withCString { from in
-                to.withCString { replacing ? Glibc.rename(from, $0) : coffer_rename_exclusively(AT_FDCWD, from, AT_FDCWD, $0) }
+                to.withCString {
+                    replacing ? Glibc.rename(from, $0) : coffer_rename_exclusively(AT_FDCWD, from, AT_FDCWD, $0)
+                }
             }
         }
     }

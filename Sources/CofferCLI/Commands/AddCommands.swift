@@ -1,0 +1,106 @@
+import CofferKit
+
+extension Option {
+    fileprivate static let asKind = Option(
+        "as", "KIND", "Store as this kind, instead of the one that the bytes suggest",
+        completion: .words(Item.Kind.ofFiles.map(\.rawValue)))
+}
+
+/// Putting things in.
+extension Command {
+    static let add = Command(
+        name: "add", operands: "PATH…", summary: "Store files and folders, and read their text",
+        details: """
+            The files themselves are left where they are. A directory keeps its folders, and --folder
+            takes the place of its own name. A file that the vault has already is reported, and not
+            stored twice. Ctrl-C keeps what is finished, and the same command then carries on.
+            """,
+        options: [.asKind] + Option.details + [.noRead, .passwordFile], completion: .files,
+        examples: [
+            "coffer add ~/Documents", "coffer add scan.pdf --folder Home/Boiler --tag warranty --date 2024-07-31",
+            "coffer add ~/Archive --no-read", "coffer add payslip.pdf --password-file password.txt",
+        ]
+    ) { call in
+        var options = try call.addOptions()
+        options.kind = call.arguments.text(.asKind).map { Item.Kind(rawValue: $0.lowercased()) }
+        options.details = try call.arguments.itemEdit()
+        let space = try call.space()
+        return call.report(
+            try call.monitored { try space.add(call.arguments.operands, options: options, monitor: $0) }, options)
+    }
+
+    static let importExport = Command(
+        name: "import", operands: "PATH", summary: "Restore what `coffer export` wrote",
+        details:
+            "PATH is the export's folder or its manifest.json. Items that the vault has already are left as they are.",
+        options: [.noRead, .passwordFile], completion: .files, examples: ["coffer import ~/coffer-export"]
+    ) { call in
+        let (options, space) = (try call.addOptions(), try call.space())
+        let report = try call.monitored {
+            try space.importExport(at: call.arguments.operands[0], options: options, monitor: $0)
+        }
+        return call.report(report, options)
+    }
+
+    static let read = Command(
+        name: "read", operands: "[ITEM…]", summary: "Read text and make thumbnails",
+        details: "With no ITEM, it takes everything that is unread or that failed before. Named items are read again.",
+        options: [.query, .passwordFile],
+        examples: [
+            "coffer read", "coffer read payslip --password-file password.txt", "coffer read --query folder:Germany",
+        ]
+    ) { call in
+        let (password, space) = (try call.password(), try call.space())
+        let ids = try call.chosenItems(in: space)?.map(\.id)
+        let report = try call.monitored { try space.read(ids, password: password, monitor: $0) }
+        call.output(["read": JSON(report.read), "skipped": JSON(report.skipped)]) {
+            call.console.printTable(report.read)
+        }
+        call.console.sayAll(report.skipped, as: "Could not read")
+        call.console.say(
+            "Read \(counted(report.read.count, "item")).\(report.wasCancelled ? " Run it again to carry on." : "")")
+        return report.foundDamage ? .damaged : report.skipped.isEmpty ? .done : .partly
+    }
+}
+
+extension Invocation {
+    fileprivate func addOptions() throws -> AddOptions {
+        var options = AddOptions()
+        (options.reads, options.password) = (!arguments.has(.noRead), try password())
+        return options
+    }
+
+    fileprivate func report(_ report: AddReport, _ options: AddOptions) -> Exit {
+        let duplicates = report.duplicates.map {
+            Skipped(source: $0.source, reason: "it is stored already, as \($0.item.label)")
+        }
+        let duplicatesJSON = JSON(Array(zip(duplicates, report.duplicates))) {
+            ["source": JSON($0.source), "reason": JSON($0.reason), "id": JSON($1.item.id.description)]
+        }
+        output(["added": JSON(report.added), "duplicates": duplicatesJSON, "skipped": JSON(report.skipped)]) {
+            console.printTable(report.added)
+        }
+        if !wantsJSON { console.sayAll(duplicates, as: "Duplicate") }
+        if options.reads, !report.wasCancelled {
+            // A photo or a film with no words in it is no news.
+            let lacking = report.added.filter { $0.isUnread || ![.photo, .video].contains($0.kind) }
+            let notes = lacking.compactMap { item in
+                item.textProblem.map { Skipped(source: item.name ?? item.title, reason: $0) }
+            }
+            console.sayAll(notes, as: "Stored, but text is missing from")
+            if lacking.contains(where: { $0.textProblem?.contains("password") == true }) {
+                console.say("`coffer read --password-file FILE` reads locked PDFs.")
+            }
+        }
+        console.sayAll(report.skipped, as: "Skipped")
+        let counts = [
+            "Added \(counted(report.added.count, "item"))",
+            duplicates.isEmpty ? nil : counted(duplicates.count, "duplicate"),
+            report.skipped.isEmpty ? nil : "\(report.skipped.count) skipped",
+        ]
+        console.say(counts.compactMap { $0 }.joined(separator: ", ") + ".")
+        if report.wasCancelled { console.say("Interrupted. Run the same command again to carry on.") }
+        if report.skipped.isEmpty && !report.wasCancelled { return .done }
+        return report.added.isEmpty && duplicates.isEmpty && !report.wasCancelled ? .failed : .partly
+    }
+}

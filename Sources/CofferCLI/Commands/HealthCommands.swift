@@ -1,0 +1,96 @@
+import CofferKit
+
+extension Option {
+    fileprivate static let repair = Option("repair", flag: "Mend what can be mended")
+    fileprivate static let giveUp = Option(
+        "give-up", flag: "With --repair: go on without segments that are lost for good")
+}
+
+/// How the vault and the machine are doing.
+extension Command {
+    static let status = Command(
+        name: "status", summary: "Say whether the vault is unlocked, and what it holds",
+        details: "It never asks for the passphrase. On a locked vault it exits with 3.",
+        examples: ["coffer status", "coffer status --json"]
+    ) { call in
+        let vault = try call.vault()
+        guard let space = try call.spaceWithoutAsking() else {
+            call.output(["vault": JSON(vault.path), "locked": JSON(true)]) {
+                call.console.printTable([["Vault", vault.path], ["State", "locked: run `coffer unlock`"]])
+            }
+            return .locked
+        }
+        let (status, hasAgent) = (try space.status(), try Agent(for: vault).isUnlocked())
+        let kinds = Dictionary(uniqueKeysWithValues: status.kinds.map { ($0.rawValue, $1) })
+        let json: JSON = [
+            "vault": JSON(vault.path), "locked": JSON(false), "agent": JSON(hasAgent), "items": JSON(status.items),
+            "kinds": JSON(kinds) { JSON($0) }, "size": JSON(status.size), "unread": JSON(status.unread),
+            "trash": JSON(status.trashed), "conflicts": JSON(status.conflicts), "awaited": JSON(status.awaited),
+            "damage": JSON(status.damage),
+        ]
+        call.output(json) {
+            let byKind = kinds.sorted { $0.key < $1.key }.map { counted($1, $0) }.joined(separator: ", ")
+            let notes = [
+                (status.unread, "Unread", "`coffer read` tries them"), (status.trashed, "Trash", "`coffer ls --trash`"),
+                (status.conflicts, "Conflicts", "`coffer search is:conflict`"),
+                (status.awaited, "Awaited", "segments that have not arrived; see `coffer verify`"),
+            ]
+            call.console.printTable(
+                [
+                    ["Vault", vault.path], ["State", hasAgent ? "unlocked" : "opened with the passphrase; no agent"],
+                    ["Items", status.items == 0 ? "none" : "\(status.items) (\(byKind))"],
+                    ["Size", byteCount(status.size)],
+                ] + notes.filter { $0.0 > 0 }.map { [$1, "\($0) (\($2))"] })
+        }
+        return status.damage == nil ? .done : .damaged
+    }
+
+    static let verify = Command(
+        name: "verify", summary: "Read and check every stored byte",
+        details: """
+            Names each item that damage affects, and exits with 4 if there is any. A repair never
+            writes over a damaged file. It cannot bring back a damaged original.
+            """,
+        options: [.repair, .giveUp], examples: ["coffer verify", "coffer verify --repair"]
+    ) { call in
+        let (repairs, givesUp) = (call.arguments.has(.repair), call.arguments.has(.giveUp))
+        guard repairs || !givesUp else { throw call.arguments.misuse("--give-up goes with --repair") }
+        let space = try call.space()
+        if givesUp { try call.confirm("Whatever only a lost segment described will be gone for good. Go on?") }
+        let report = try call.monitored {
+            try repairs ? space.repair(givingUpLostSegments: givesUp, monitor: $0) : space.verify(monitor: $0)
+        }
+        let problems = JSON(report.problems) {
+            ["problem": JSON($0.description), "item": $0.item.map { JSON($0) } ?? .null]
+        }
+        let json: JSON = [
+            "ok": JSON(report.problems.isEmpty), "items": JSON(report.items), "bytes": JSON(report.bytes),
+            "problems": problems, "repairs": JSON(report.repairs),
+        ]
+        call.output(json) {
+            for line in report.repairs + report.problems.map({ "Damaged: \($0.description)" }) {
+                call.console.print(line.escaped())
+            }
+            let verdict = report.problems.isEmpty ? "all is well" : counted(report.problems.count, "problem")
+            call.console.print("Checked \(counted(report.items, "item")), \(byteCount(report.bytes)): \(verdict).")
+        }
+        return report.problems.isEmpty ? .done : .damaged
+    }
+
+    static let doctor = Command(
+        name: "doctor", summary: "Check the vault's folder and this machine",
+        details: "It needs no passphrase, writes nothing and shows no content, so its report can go into a bug report.",
+        examples: ["coffer doctor"]
+    ) { call in
+        let findings = try call.vault().diagnose()
+        let checks = JSON(findings) {
+            ["check": JSON($0.check), "level": JSON($0.level.rawValue), "detail": JSON($0.detail)]
+        }
+        call.output(["version": JSON(Program.version), "checks": checks]) {
+            call.console.printTable(
+                [["ok", "coffer", Program.version]] + findings.map { [$0.level.rawValue, $0.check, $0.detail] })
+        }
+        let levels = findings.map(\.level)
+        return levels.contains(.damaged) ? .damaged : levels.contains(.missing) ? .failed : .done
+    }
+}

@@ -1,0 +1,117 @@
+import CofferKit
+import CofferStore
+
+extension Option {
+    fileprivate static let memory = Option(
+        "kdf-memory", "MIB", "Memory for one try of the passphrase: 64 to 4096, normally 256")
+    fileprivate static let passes = Option("kdf-passes", "N", "Passes over that memory: 2 to 16, normally 3")
+    fileprivate static let idle = Option(
+        "idle", "TIME", "Lock after this long without use, instead of the lock.idle setting")
+    fileprivate static let newDeviceKey = Option("new-device-key", flag: "Replace a lost device.key or vault.json")
+}
+
+/// Making a vault, and the ways into it.
+extension Command {
+    static let initialise = Command(
+        name: "init", summary: "Make a new vault",
+        details: """
+            Shows a recovery phrase of twelve words, once. With those words and the vault's folder,
+            everything can be got back. Without them or the passphrase, nothing can.
+            """,
+        options: [.newPassphraseFile, .memory, .passes],
+        examples: [
+            "coffer init", "coffer init --vault /media/usb/vault", "coffer init --passphrase-file secret --json",
+        ]
+    ) { call in
+        let (vault, cost) = (try call.vault(), try call.cost() ?? .standard)
+        try vault.requireRoomForNewVault()
+        let passphrase = try call.newPassphrase(orCurrentFile: true)
+        let phrase = RecoveryPhrase.random()
+        let teacher = call.console.isTerminal && !call.wantsJSON && !call.arguments.has(.yes) ? Prompt() : nil
+        try teacher?.teach(phrase)
+        _ = try vault.create(phrase: phrase, passphrase: passphrase, cost: cost)
+        call.console.say("Made a vault at \(vault.path).")
+        if teacher == nil {
+            call.console.say("Write down this recovery phrase. It is shown only now, and it opens everything:")
+            let words = phrase.words.joined(separator: " ")
+            call.output(["phrase": JSON(words), "vault": JSON(vault.path)]) { call.console.print(words) }
+        }
+        call.console.say("Next: `coffer unlock`, then `coffer add FOLDER`.")
+        return .done
+    }
+
+    static let unlock = Command(
+        name: "unlock", summary: "Give the passphrase once, for the commands that follow",
+        details: "Starts an agent that holds the key for your commands, until it is idle or you run `coffer lock`.",
+        options: [.idle], examples: ["coffer unlock", "coffer unlock --idle 2h"]
+    ) { call in
+        let given = try call.arguments.text(.idle).map(Setting.idleTime.checked)
+        let space = try call.unlock()
+        let idle = try given ?? space.settings()[Setting.idleTime.name] ?? Setting.idleTime.standard
+        guard let program = FilePath("/proc/self/exe").resolved, let root = space.vault.root.resolved,
+            let seconds = Setting.seconds(in: idle)
+        else { throw CofferError(.failed, "the agent cannot start, because this program cannot find itself in /proc.") }
+        try Agent(for: space.vault).start(
+            holding: space, idleSeconds: seconds, command: [program, FilePath(Program.agentArgument), root])
+        call.output(["locked": JSON(false), "idle_seconds": JSON(seconds)]) {
+            call.console.say("Unlocked, until \(idle) without use or `coffer lock`.")
+        }
+        return .done
+    }
+
+    static let lock = Command(name: "lock", summary: "Make the agent forget the key", examples: ["coffer lock"]) {
+        call in
+        let wasUnlocked = try Agent(for: call.vault()).lock()
+        call.output(["locked": JSON(true)]) { call.console.say(wasUnlocked ? "Locked." : "It was locked already.") }
+        return .done
+    }
+
+    static let passphrase = Command(
+        name: "passphrase", summary: "Change the passphrase",
+        details:
+            "The recovery phrase stays the same. A copy of the vault made earlier still opens with the old passphrase.",
+        options: [.newPassphraseFile, .memory, .passes],
+        examples: ["coffer passphrase", "coffer passphrase --kdf-memory 1024"]
+    ) { call in
+        let (vault, cost) = (try call.vault(), try call.cost())
+        try vault.requireReadable()
+        let old = try call.passphrase(prompt: "Current passphrase: ")
+        try vault.changePassphrase(from: old, to: call.newPassphrase(orCurrentFile: false), cost: cost)
+        call.output(["changed": JSON(true)]) { call.console.say("The passphrase is changed.") }
+        return .done
+    }
+
+    static let recover = Command(
+        name: "recover", summary: "Set a new passphrase, using the twelve words",
+        details: "The words may be in any case, numbered, or cut to their first four letters. No item is changed.",
+        options: [.phraseFile, .newPassphraseFile, .newDeviceKey],
+        examples: ["coffer recover", "coffer recover --phrase-file words.txt --new-passphrase-file secret"]
+    ) { call in
+        let vault = try call.vault()
+        let (phrase, newDeviceKey) = (try call.phrase(), call.arguments.has(.newDeviceKey))
+        try vault.requireSpace(of: phrase)
+        if newDeviceKey {
+            let warning =
+                "A new device key ends every passphrase of this vault: any other space then needs its own phrase."
+            call.console.say("Warning: \(warning) A key that is intact is kept.")
+            if Prompt() != nil { try call.confirm("Go on?") }
+        }
+        let passphrase = try call.newPassphrase(orCurrentFile: true)
+        let space = call.attend(
+            try vault.recover(phrase: phrase, newPassphrase: passphrase, newDeviceKey: newDeviceKey))
+        let items = try space.status().items
+        call.output(["recovered": JSON(true), "items": JSON(items)]) {
+            call.console.say("The new passphrase is set, and opens \(counted(items, "item")).")
+        }
+        return .done
+    }
+}
+
+extension Invocation {
+    fileprivate func cost() throws -> PassphraseCost? {
+        let (memory, passes) = (try arguments.count(.memory), try arguments.count(.passes))
+        guard memory != nil || passes != nil else { return nil }
+        let standard = PassphraseCost.standard
+        return try PassphraseCost(mebibytes: memory ?? standard.mebibytes, passes: passes ?? standard.passes)
+    }
+}

@@ -1,0 +1,80 @@
+import CofferCrypto
+import CofferKit
+import CofferStore
+import Glibc
+
+/// Secrets come from a file, standard input or a prompt, and never from an argument.
+extension Invocation {
+    private static let longestSecret = 65_536
+
+    var passphraseFile: FilePath? { arguments.path(.passphraseFile) ?? Self.environment("COFFER_PASSPHRASE_FILE") }
+
+    func passphrase(prompt: String = "Passphrase: ") throws -> Passphrase {
+        if let file = passphraseFile { return Self.passphrase(consuming: try Self.secret(in: file)) }
+        guard let terminal = Prompt() else {
+            throw CofferError(
+                .locked, "the vault is locked. Run `coffer unlock` on a terminal, or give --passphrase-file.")
+        }
+        return Self.passphrase(consuming: try terminal.askSecret(prompt))
+    }
+
+    /// - Parameter orCurrentFile: Whether `--passphrase-file` will do, as it does where there is no old passphrase.
+    func newPassphrase(orCurrentFile: Bool) throws -> Passphrase {
+        if let file = arguments.path(.newPassphraseFile) ?? (orCurrentFile ? passphraseFile : nil) {
+            return Self.passphrase(consuming: try Self.secret(in: file))
+        }
+        guard let terminal = Prompt() else {
+            throw arguments.misuse("with no terminal, give the new passphrase with --new-passphrase-file")
+        }
+        while true {
+            let first = Self.passphrase(consuming: try terminal.askSecret("New passphrase: "))
+            guard first.byteCount > 0 else { continue }
+            if first == Self.passphrase(consuming: try terminal.askSecret("The same again: ")) {
+                if first.byteCount < 10 {
+                    console.say("That passphrase is short. Four or five random words are much safer.")
+                }
+                return first
+            }
+            try terminal.write("They differ. Try again.\n")
+        }
+    }
+
+    func phrase() throws -> RecoveryPhrase {
+        var bytes: [UInt8]
+        if let file = arguments.path(.phraseFile) {
+            bytes = try Self.secret(in: file)
+        } else if isatty(STDIN_FILENO) == 1, let terminal = Prompt() {
+            bytes = try terminal.askPhrase()
+        } else {
+            bytes = try Self.secret(in: FilePath("-"))
+        }
+        defer { bytes.wipe() }
+        guard !bytes.isEmpty else {
+            throw arguments.misuse("give the twelve words with --phrase-file or on standard input")
+        }
+        // The words are ASCII, so without its zero bytes a file in UTF-16 reads the same.
+        return try RecoveryPhrase(typed: String(decoding: bytes.filter { $0 != 0 }, as: UTF8.self))
+    }
+
+    func password() throws -> [UInt8]? {
+        try arguments.path(.passwordFile).map(Self.secret)
+    }
+
+    private static func passphrase(consuming bytes: consuming [UInt8]) -> Passphrase {
+        defer { bytes.wipe() }
+        return Passphrase(bytes: copy bytes)
+    }
+
+    /// A file's bytes, without one trailing line end or the mark that Windows editors put first.
+    private static func secret(in path: FilePath) throws -> [UInt8] {
+        let file =
+            path.description == "-" ? File(descriptor: dup(STDIN_FILENO), path: path) : try Disk.real.openStream(path)
+        var bytes = try file.readToEnd(limit: longestSecret)
+        guard bytes.count <= longestSecret else {
+            throw CofferError(.invalid, "\(path) is over 64 KiB, which is too long for a secret. Is it the right file?")
+        }
+        if bytes.starts(with: [0xef, 0xbb, 0xbf]) { bytes.removeFirst(3) }
+        if bytes.last == 0x0a { bytes.removeLast(bytes.dropLast().last == 0x0d ? 2 : 1) }
+        return bytes
+    }
+}

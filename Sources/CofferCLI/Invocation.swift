@@ -1,0 +1,95 @@
+import CofferKit
+import CofferStore
+import Glibc
+
+/// One run of one command: what was typed, and the ways to the vault and the user.
+struct Invocation {
+    let arguments: Arguments
+    let console: Console
+
+    var wantsJSON: Bool { arguments.has(.json) }
+
+    func vault() throws -> Vault {
+        if let path = arguments.path(.vault) ?? Self.environment("COFFER_VAULT") { return Vault(at: path) }
+        let data = Self.environment("XDG_DATA_HOME") ?? Self.environment("HOME").map { $0 / ".local/share" }
+        guard let data else { throw CofferError(.invalid, "HOME is not set, so name the vault with --vault.") }
+        return Vault(at: data / "coffer")
+    }
+
+    /// Opens the space by the passphrase's file, else through the agent, else by asking.
+    func space() throws -> Space {
+        try spaceWithoutAsking() ?? unlock()
+    }
+
+    func spaceWithoutAsking() throws -> Space? {
+        passphraseFile == nil ? try Agent(for: vault()).space().map(attend) : try unlock()
+    }
+
+    /// Opens the space with the passphrase itself, whether or not the agent is running.
+    func unlock() throws -> Space {
+        let vault = try vault()
+        try vault.requireReadable()
+        return attend(try vault.unlock(passphrase()))
+    }
+
+    func attend(_ space: Space) -> Space {
+        space.onNotice { [console] in console.say($0) }
+        return space
+    }
+
+    /// The items that the operands or `--query` choose, or nil if neither was given.
+    func chosenItems(in space: Space, inTrash: Bool = false) throws -> [Item]? {
+        if let query = arguments.text(.query) {
+            guard arguments.operands.isEmpty else { throw arguments.misuse("name items or give --query, not both") }
+            var filter = ItemFilter()
+            (filter.query, filter.inTrash) = (query, inTrash)
+            let items = try space.items(filter)
+            try space.requireComplete()
+            guard !items.isEmpty else {
+                throw CofferError(.notFound, "no item\(inTrash ? " in the trash" : "") matches \"\(query)\".")
+            }
+            return items
+        }
+        guard !arguments.operands.isEmpty else { return nil }
+        var seen: Set<Item.ID> = []
+        return try arguments.words.map { try space.item(named: $0, preferringTrash: inTrash) }.filter {
+            seen.insert($0.id).inserted
+        }
+    }
+
+    /// For a command that needs items. Usage is checked before a passphrase is asked for.
+    func spaceAndItems(inTrash: Bool = false) throws -> (Space, [Item]) {
+        guard !arguments.operands.isEmpty || arguments.has(.query) else {
+            throw arguments.misuse("name at least one item, or give --query")
+        }
+        let space = try space()
+        return (space, try chosenItems(in: space, inTrash: inTrash) ?? [])
+    }
+
+    /// Throws unless the user agrees, on the terminal or with `--yes`.
+    func confirm(_ question: String) throws {
+        guard !arguments.has(.yes) else { return }
+        guard let terminal = Prompt() else { throw CofferError(.invalid, "\(question) Add --yes to agree.") }
+        guard try terminal.agrees(to: question) else { throw CofferError(.failed, "nothing was changed.") }
+    }
+
+    /// Runs long work with a progress bar. Ctrl-C then stops it in good order.
+    func monitored<Result>(_ work: (Monitor) throws -> Result) rethrows -> Result {
+        let bar = ProgressBar(console)
+        Interruption.beginCatching()
+        defer {
+            Interruption.endCatching()
+            console.showStatus(nil)
+        }
+        return try work(Monitor(onProgress: bar.show, isCancelled: { Interruption.isRequested }))
+    }
+
+    /// Prints a result as JSON if that was asked for, and otherwise for people.
+    func output(_ json: @autoclosure () -> JSON, otherwise text: () throws -> Void) rethrows {
+        if wantsJSON { console.print(json()) } else { try text() }
+    }
+
+    static func environment(_ name: String) -> FilePath? {
+        getenv(name).map { FilePath(cString: $0) }.flatMap { $0.bytes.isEmpty ? nil : $0 }
+    }
+}

@@ -1,0 +1,80 @@
+/// A JSON value whose keys keep their order.
+enum JSON {
+    case null
+    /// A number or a truth value, as JSON spells it.
+    case literal(String)
+    case string(String)
+    case array(AnySequence<JSON>)
+    case object([(String, JSON)])
+
+    init(_ text: String?) { self = text.map(JSON.string) ?? .null }
+    init(_ number: Int?) { self = number.map { .literal(String($0)) } ?? .null }
+    init(_ flag: Bool) { self = .literal(String(flag)) }
+
+    /// Elements are made as they are written, so a long list is never held twice.
+    init<Element>(_ elements: [Element], _ each: @escaping (Element) -> JSON) {
+        self = .array(AnySequence(elements.lazy.map(each)))
+    }
+
+    init(_ texts: [String]) { self.init(texts, JSON.string) }
+
+    init<Value>(_ dictionary: [String: Value], _ each: (Value) -> JSON) {
+        self = .object(dictionary.sorted { $0.key < $1.key }.map { ($0.key, each($0.value)) })
+    }
+
+    /// Hands the encoding to `sink` in parts.
+    func encode(to sink: ([UInt8]) -> Void) {
+        var bytes: [UInt8] = []
+        append(to: &bytes, sink)
+        sink(bytes)
+    }
+
+    private func append(to bytes: inout [UInt8], _ sink: ([UInt8]) -> Void) {
+        switch self {
+        case .null: bytes += "null".utf8
+        case .literal(let text): bytes += text.utf8
+        case .string(let text): Self.append(text, to: &bytes)
+        case .array(let elements):
+            bytes.append(UInt8(ascii: "["))
+            for (position, element) in elements.enumerated() {
+                if position > 0 { bytes.append(UInt8(ascii: ",")) }
+                element.append(to: &bytes, sink)
+                guard bytes.count > 65_536 else { continue }
+                sink(bytes)
+                bytes = []
+            }
+            bytes.append(UInt8(ascii: "]"))
+        case .object(let members):
+            bytes.append(UInt8(ascii: "{"))
+            for (position, (key, value)) in members.enumerated() {
+                if position > 0 { bytes.append(UInt8(ascii: ",")) }
+                Self.append(key, to: &bytes)
+                bytes.append(UInt8(ascii: ":"))
+                value.append(to: &bytes, sink)
+            }
+            bytes.append(UInt8(ascii: "}"))
+        }
+    }
+
+    /// Escapes more than JSON asks, so that the output is safe on a terminal too.
+    private static func append(_ text: String, to bytes: inout [UInt8]) {
+        bytes.append(UInt8(ascii: "\""))
+        for scalar in text.unicodeScalars {
+            if scalar == "\n" {
+                bytes += "\\n".utf8
+            } else if scalar.steersTerminal {
+                bytes += ("\\u" + ("000" + String(scalar.value, radix: 16)).suffix(4)).utf8
+            } else if scalar.isASCII {
+                if scalar == "\"" || scalar == "\\" { bytes.append(UInt8(ascii: "\\")) }
+                bytes.append(UInt8(ascii: scalar))
+            } else {
+                bytes += scalar.utf8
+            }
+        }
+        bytes.append(UInt8(ascii: "\""))
+    }
+}
+
+extension JSON: ExpressibleByDictionaryLiteral {
+    init(dictionaryLiteral members: (String, JSON)...) { self = .object(members) }
+}

@@ -1,0 +1,43 @@
+/// One row of the table from which parsing, help and completions all come.
+struct Command: Sendable {
+    /// One word, or a group and a word: `tag rename`.
+    let name: String
+    /// As help shows them. `[…]` is optional, and `…` repeats.
+    var operands = ""
+    let summary: String
+    var details = ""
+    var options: [Option] = []
+    var completion = Option.Completion.nothing
+    /// Whether `-word` is an operand rather than a mistyped option.
+    var takesDashedOperands = false
+    let examples: [String]
+    let run: @Sendable (Invocation) throws -> Exit
+
+    static let sections: [(title: String, commands: [Command])] = [
+        (
+            "The vault",
+            [.initialise, .unlock, .lock, .status, .passphrase, .recover, .verify, .config, .doctor, .completions]
+        ),
+        ("Putting in and taking out", [.add, .read, .cat, .export, .importExport]),
+        ("Finding", [.list, .search, .show]),
+        ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
+        (
+            "Organising",
+            [.tagList, .tagRename, .folderList, .folderRename, .typeList, .fieldList, .fieldAdd, .fieldRemove]
+        ),
+    ]
+
+    static let all = sections.flatMap(\.commands)
+
+    var words: [String] { name.split(separator: " ").map(String.init) }
+    var usage: String {
+        "coffer \(name)\(operands.isEmpty ? "" : " " + operands)\(options.isEmpty ? "" : " [OPTIONS]")"
+    }
+
+    var operandCount: ClosedRange<Int> {
+        let names = operands.split(separator: " ")
+        // Items can be chosen by `--query` instead.
+        let least = options.contains { $0.name == Option.query.name } ? 0 : names.count { $0.first != "[" }
+        return least...(operands.contains("…") ? .max : names.count)
+    }
+}

@@ -1,0 +1,50 @@
+/// Help pages, made from the table of commands.
+enum Help {
+    /// All commands, or those of one group.
+    static func overview(of group: String?) -> String {
+        let sections = Command.sections.compactMap { title, commands -> String? in
+            let rows = commands.filter { group == nil || $0.words.first == group }.map { ($0.name, $0.summary) }
+            return rows.isEmpty ? nil : "\(title):\n\(table(rows, width: 14))"
+        }
+        let start = """
+            Coffer keeps your paperwork in an encrypted vault, and searches it.
+
+            Usage: coffer COMMAND [OPTIONS]
+            """
+        let end = """
+            Options for every command:
+            \(table(Option.global))
+
+            Examples:
+              coffer init
+              coffer unlock
+              coffer add ~/Documents
+              coffer search "boiler warranty"
+
+            `coffer COMMAND --help` says more.
+            """
+        return (group == nil ? [start] + sections + [end] : sections).joined(separator: "\n\n")
+    }
+
+    static func page(for command: Command) -> String {
+        let item = "ITEM is an id, the start of one, or an item's title or file name."
+        return [
+            "\(command.summary).", "Usage: \(command.usage)", command.details,
+            command.operands.contains("ITEM") ? item : "",
+            command.options.isEmpty ? "" : "Options:\n\(table(command.options))",
+            "Examples:\n" + command.examples.map { "  \($0)" }.joined(separator: "\n"),
+            "Every command also takes \(Option.global.prefix(4).map { "--\($0.name)" }.joined(separator: ", ")).",
+        ].filter { !$0.isEmpty }.joined(separator: "\n\n")
+    }
+
+    private static func table(_ options: [Option]) -> String {
+        let rows = options.map {
+            ("--\($0.name) \($0.value ?? "")", $0.help + ($0.repeats ? " (may be repeated)" : ""))
+        }
+        return table(rows, width: rows.map(\.0.count).max() ?? 0)
+    }
+
+    private static func table(_ rows: [(String, String)], width: Int) -> String {
+        rows.map { "  \($0)\(String(repeating: " ", count: max(0, width - $0.count)))  \($1)" }.joined(separator: "\n")
+    }
+}

@@ -1,0 +1,264 @@
+import CofferReader
+import CofferStore
+import Glibc
+
+/// A file to store, and what is known of it.
+struct Arrival {
+    /// How reports name it.
+    let source: String
+    let size: Int
+    let open: () throws -> File
+    /// Its details. They take the place of any that the intake would work out.
+    var values: [Assignment]
+    var id: Item.ID?
+    /// Text that need not be read again.
+    var text: [UInt8]?
+    /// Further values of fields that were in conflict.
+    var rivals: [Assignment] = []
+    var trashed: Int?
+}
+
+/// Seals files into packs and commits them in batches, so that flushes are few and an interruption costs little.
+final class Intake {
+    private static let groupCount = 256
+    private static let groupSize = 8 << 20
+    private static let batchCount = 4096
+    private static let batchSize = 128 << 20
+    private static let batchMilliseconds = 5000
+
+    /// The ids of the new items, and of the duplicates' items. All are committed.
+    private(set) var added: [Item.ID] = []
+    private(set) var duplicates: [(source: String, id: Item.ID)] = []
+    private(set) var skipped: [Skipped] = []
+    /// What ended the work early: a cancellation, or a vault that cannot be written.
+    private(set) var failure: CofferError?
+
+    /// A file that has been opened and, if it is small, sealed.
+    private struct Prepared {
+        let arrival: Arrival
+        let status: FileStatus
+        let type: MediaType
+        let fingerprint: [UInt8]
+        let content: Content
+    }
+
+    private enum Content {
+        case sealed(Blob, [UInt8])
+        case large(SourceFile)
+    }
+
+    private let storage: Storage
+    private let mayBeDuplicate: (Arrival, Item.ID) -> Bool
+    private var meter: ByteMeter
+    private var originals: PackWriter
+    private var derived: PackWriter
+    private var batch: [(arrival: Arrival, id: Item.ID)] = []
+    private var batchFingerprints: [[UInt8]: Item.ID] = [:]
+    private var batchDuplicates: [(source: String, id: Item.ID)] = []
+    private var batchStart: Int
+
+    /// - Parameter mayBeDuplicate: Whether an item with the same bytes makes an arrival a duplicate.
+    init(
+        _ storage: Storage, totalSize: Int, monitor: Monitor,
+        mayBeDuplicate: @escaping (Arrival, Item.ID) -> Bool = { _, _ in true }
+    ) {
+        (self.storage, self.mayBeDuplicate) = (storage, mayBeDuplicate)
+        meter = ByteMeter(monitor: monitor, stage: "Storing", total: totalSize)
+        (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
+        batchStart = storage.vault.surroundings.uptime()
+    }
+
+    /// Every arrival ends up added, a duplicate or skipped, once `finish` has been called.
+    func take(_ arrivals: [Arrival]) {
+        var rest = arrivals[...]
+        do {
+            while failure == nil, let first = rest.first {
+                var size = 0
+                let small = rest.prefix(Self.groupCount).prefix { arrival in
+                    size += arrival.size
+                    return arrival.size <= SourceFile.smallSize && size <= Self.groupSize
+                }
+                try takeGroup(small.isEmpty ? [first] : Array(small)) { rest = rest.dropFirst() }
+                let age = storage.vault.surroundings.uptime() - batchStart
+                if batch.count >= Self.batchCount || originals.stagedSize >= Self.batchSize
+                    || age > Self.batchMilliseconds
+                {
+                    try commit()
+                }
+            }
+        } catch {
+            failure = CofferError(error)
+        }
+        skipped += rest.map { Skipped(source: $0.source, reason: failure?.description ?? "") }
+    }
+
+    /// Stores an item that has only details, such as an edit that was rescued from a purge.
+    func takeWithoutFile(_ values: [Assignment], as id: Item.ID, trashed: Int?) throws {
+        try storage.write { try $0.create(id, values, trashed: trashed) }
+        added.append(id)
+    }
+
+    func skip(_ skipped: Skipped) { self.skipped.append(skipped) }
+
+    func noteDuplicate(_ source: String, of id: Item.ID) { duplicates.append((source, id)) }
+
+    /// Commits what is sealed, even after a failure.
+    func finish() {
+        do {
+            try commit()
+        } catch {
+            failure = failure ?? CofferError(error)
+        }
+        (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
+    }
+
+    private func takeGroup(_ group: [Arrival], didSettle: () -> Void) throws {
+        try meter.monitor.checkCancellation()
+        var results: [Result<Prepared, any Error>] = []
+        let parts = group.batches(of: 16)
+        try Threads.inOrder(parts.count) {
+            { part in parts[part].map { arrival in Result { try Self.prepare(arrival) } } }
+        } consume: {
+            results += $0
+        }
+        let fingerprints = results.map { try? $0.get().fingerprint }
+        let twins = try storage.read { index in
+            try fingerprints.map { try $0.map(index.ids(withFingerprint:))?.map(index.existingRecord) ?? [] }
+        }
+        for (position, arrival) in group.enumerated() {
+            let before = meter.done
+            do {
+                try store(results[position].get(), unlessAmong: twins[position])
+            } catch let failure as SourceFile.Failure {
+                skipped.append(Skipped(arrival.source, because: failure.cause))
+            }
+            meter.done = before + arrival.size
+            didSettle()
+        }
+    }
+
+    private static func prepare(_ arrival: Arrival) throws -> Prepared {
+        let file = try SourceFile(opening: arrival.open)
+        guard file.size <= SourceFile.smallSize else {
+            return Prepared(
+                arrival: arrival, status: file.status, type: try file.mediaType(), fingerprint: try file.fingerprint(),
+                content: .large(file))
+        }
+        let bytes = try file.read(file.size, at: 0)
+        try file.requireUnchanged()
+        let blob = Blob(length: bytes.count)
+        return Prepared(
+            arrival: arrival, status: file.status,
+            type: MediaType(sniffing: Array(bytes.prefix(MediaType.sniffLength))),
+            fingerprint: SourceFile.fingerprint(size: bytes.count) { _, _ in bytes },
+            content: .sealed(blob, blob.seal(bytes)))
+    }
+
+    private func store(_ file: Prepared, unlessAmong stored: [ItemRecord]) throws {
+        var (arrival, twins) = (file.arrival, stored)
+        if let id = batchFingerprints[file.fingerprint], mayBeDuplicate(arrival, id) {
+            if case .sealed = file.content { return batchDuplicates.append((arrival.source, id)) }
+            try commit()  // Only samples are known to agree, and the rest can be compared once it is stored.
+            twins += try storage.read { try $0.record(id).map { [$0] } ?? [] }
+        }
+        if let twin = try twins.first(where: { try mayBeDuplicate(arrival, $0.id) && holds(file, $0) }) {
+            return duplicates.append((arrival.source, twin.id))
+        }
+        let found = [
+            Assignment(.original, file.type.name, blobs: [try seal(file.content)]),
+            Assignment(.kind, Item.Kind(file.type).rawValue).automatic,
+            Assignment(.fingerprint, bytes: file.fingerprint).automatic,
+            Assignment(.added, storage.vault.surroundings.now()),
+            Assignment(.modified, file.status.modified / 1_000_000),
+        ]
+        let given = Set(arrival.values.map(\.field.name))
+        arrival.values += found.filter { !given.contains($0.field.name) }
+        if let text = arrival.text {
+            arrival.values.append(Assignment(.text, "", blobs: [try derived.seal(text)]).automatic)
+        }
+        arrival.text = nil
+        let id = arrival.id ?? .random()
+        batch.append((arrival, id))
+        batchFingerprints[file.fingerprint] = id
+    }
+
+    private func seal(_ content: Content) throws -> Blob {
+        switch content {
+        case .sealed(let blob, let sealed):
+            try originals.append(sealed, of: blob)
+            return blob
+        case .large(let file):
+            var left = file.size
+            return try originals.seal(length: file.size, fill: file.read) { count in
+                left -= count
+                if left == 0 { try file.requireUnchanged() }
+                try meter.advance(by: count)
+            }
+        }
+    }
+
+    /// Whether an item has these very bytes, intact. A file is never turned away in favour of a damaged copy.
+    private func holds(_ file: Prepared, _ record: ItemRecord) throws -> Bool {
+        struct Differs: Error {}
+        guard let blob = record.original, blob.length == file.status.size else { return false }
+        var offset = 0
+        do {
+            try storage.stream(blob) { part in
+                guard case .large(let source) = file.content, let start = part.baseAddress else { return }
+                guard memcmp(try source.read(part.count, at: offset), start, part.count) == 0 else { throw Differs() }
+                offset += part.count
+                try meter.advance(by: part.count)
+            }
+            return true
+        } catch let error where error is Differs || error is DamagedBlob || (error as? CofferError)?.code == .notFound {
+            meter.done -= offset
+            return false
+        }
+    }
+
+    private func commit() throws {
+        guard !batch.isEmpty else { return }
+        defer {
+            (batch, batchFingerprints, batchDuplicates) = ([], [:], [])
+            (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
+            batchStart = storage.vault.surroundings.uptime()
+        }
+        do {
+            _ = try (originals.finish(), derived.finish())  // The slow flush comes before the lock is taken.
+            try storage.write { transaction in
+                try transaction.include(originals)
+                try transaction.include(derived)
+                for (arrival, id) in batch {
+                    try transaction.create(id, arrival.values + arrival.rivals, trashed: arrival.trashed)
+                }
+            }
+        } catch {
+            let reason = CofferError(error).description
+            skipped += (batch.map(\.arrival.source) + batchDuplicates.map(\.source)).map {
+                Skipped(source: $0, reason: reason)
+            }
+            throw error
+        }
+        added += batch.map(\.id)
+        duplicates += batchDuplicates
+    }
+}
+
+extension Transaction {
+    fileprivate func create(_ id: Item.ID, _ values: [Assignment], trashed: Int?) throws {
+        try set(values, on: .item(id))
+        if let trashed { try set([entry(.item(id)).moveToTrash(at: trashed)], on: .item(id)) }
+    }
+}
+
+extension Item.Kind {
+    /// An image counts as a photo until reading finds that it is of a page.
+    init(_ type: MediaType) {
+        switch type.family {
+        case .pdf, .text, .office: self = .document
+        case .image: self = .photo
+        case .video: self = .video
+        case .other: self = .file
+        }
+    }
+}

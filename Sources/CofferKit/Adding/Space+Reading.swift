@@ -1,0 +1,213 @@
+import CofferReader
+import CofferStore
+import Synchronization
+
+/// What `Space.read` did.
+public struct ReadReport: Sendable {
+    /// The items that were read in full.
+    public internal(set) var read: [Item] = []
+    /// The items that were not, by id, each with the reason.
+    public internal(set) var skipped: [Skipped] = []
+    /// Whether an original was found damaged.
+    public internal(set) var foundDamage = false
+    /// Whether the monitor stopped the work. Doing the same again carries on.
+    public internal(set) var wasCancelled = false
+}
+
+extension Space {
+    /// Reads text and makes thumbnails, in sandboxed workers.
+    ///
+    /// - Parameter ids: The items to read again, or nil for all outside the trash that are unread.
+    /// - Parameter password: The password of locked PDFs. It is not kept.
+    public func read(_ ids: [Item.ID]? = nil, password: [UInt8]? = nil, monitor: Monitor = Monitor()) throws
+        -> ReadReport
+    {
+        let chosen = try withState { state in
+            try state.requireWritable()
+            return try ids ?? state.index.ids(where: "unread AND trash IS NULL")
+        }
+        defer { storage.tidy() }
+        return try withPublicErrors { try read(chosen, password: password, monitor: monitor) { _ in true } }
+    }
+
+    func read(_ ids: [Item.ID], password: [UInt8]?, monitor: Monitor, where isWanted: (ItemRecord) -> Bool) throws
+        -> ReadReport
+    {
+        var seen: Set<Item.ID> = []
+        let unique = ids.filter { seen.insert($0).inserted }
+        let (wanted, settings) = try storage.read { index in
+            (try unique.filter { try index.record($0).map(isWanted) ?? false }, try index.entry(.space))
+        }
+        guard !wanted.isEmpty else { return ReadReport() }
+        let run = ReadingRun(
+            wanted, in: storage, reader: try vault.makeReader(), settings: settings, password: password,
+            monitor: monitor)
+        return try run.perform()
+    }
+}
+
+/// Reads items on one thread for each core, and commits the results every few seconds.
+private final class ReadingRun: Sendable {
+    private static let commitMilliseconds = 3000
+    private static let commitBytes = 16 << 20
+
+    private struct Shared {
+        var next = 0
+        /// Finished items count 1, and those under way the share of their pages that is done.
+        var finished = 0
+        var shares: [Item.ID: Double] = [:]
+        var results: [(id: Item.ID, reading: Reading, keepsText: Bool)] = []
+        var lastCommit: Int
+        var report = ReadReport()
+        var failure: (any Error)?
+    }
+
+    private let ids: [Item.ID]
+    private let storage: Storage
+    private let reader: Reader
+    private let settings: Entry
+    private let password: [UInt8]?
+    private let monitor: Monitor
+    private let shared: Mutex<Shared>
+
+    init(_ ids: [Item.ID], in storage: Storage, reader: Reader, settings: Entry, password: [UInt8]?, monitor: Monitor) {
+        (self.ids, self.storage, self.reader) = (ids, storage, reader)
+        (self.settings, self.password, self.monitor) = (settings, password, monitor)
+        shared = Mutex(Shared(lastCommit: storage.vault.surroundings.uptime()))
+    }
+
+    func perform() throws -> ReadReport {
+        defer { reader.close() }
+        Threads.run(min(Threads.cores, ids.count)) {
+            do {
+                while let id = takeNext() {
+                    try read(id)
+                    progress(id, share: nil)
+                    try commit(onlyIfDue: true)
+                }
+            } catch {
+                shared.withLock { $0.failure = $0.failure ?? error }
+            }
+        }
+        try commit(onlyIfDue: false)
+        var (report, next, failure) = shared.withLock { ($0.report, $0.next, $0.failure) }
+        if let failure { throw failure }
+        report.skipped += ids[next...].map { Skipped($0.description, because: CofferError.cancelled) }
+        report.wasCancelled = report.wasCancelled || next < ids.count
+        return report
+    }
+
+    private func takeNext() -> Item.ID? {
+        shared.withLock { shared in
+            guard shared.next < ids.count, shared.failure == nil, !monitor.isCancelled() else { return nil }
+            shared.next += 1
+            return ids[shared.next - 1]
+        }
+    }
+
+    private func read(_ id: Item.ID) throws {
+        progress(id, share: 0)
+        guard let record = try storage.read({ try $0.record(id) }) else { return }
+        do {
+            guard record.isReadable, let original = record.original, let type = record.mediaType else {
+                throw CofferError(.invalid, record.textProblem ?? "it has no file")
+            }
+            // Text that came with an import has no reading of its own, and is kept.
+            let keepsText = record.text != nil && record.wasNeverRead
+            let reading = try record.namingDamage(to: Field.original.name) {
+                try read(original, as: type, of: id, wantsText: !keepsText)
+            }
+            shared.withLock { $0.results.append((id, reading, keepsText)) }
+        } catch let error as CofferError where error.code != .failed {
+            shared.withLock { shared in
+                shared.report.skipped.append(Skipped(id.description, because: error))
+                if error.code == .damaged { shared.report.foundDamage = true }
+                if error.code == .cancelled { shared.report.wasCancelled = true }
+            }
+        }
+    }
+
+    private func read(_ original: Blob, as type: MediaType, of id: Item.ID, wantsText: Bool) throws -> Reading {
+        if let refusal = Reading(refusingSize: original.length) { return refusal }
+        let file = try MemoryFile()
+        try storage.stream(original) { part in
+            try monitor.checkCancellation()
+            try file.append(part)
+        }
+        let options = ReadingOptions(
+            languages: Setting.ocrLanguages.value(in: settings).split(separator: "+").map(String.init),
+            password: password, wantsText: wantsText, secondsPerPage: Setting.pageTime.number(in: settings))
+        let reading = reader.read(file, as: type, options: options, isCancelled: monitor.isCancelled) {
+            [self] done, total in
+            progress(id, share: Double(done) / Double(max(1, total)))
+        }
+        guard let reading else { throw CofferError.cancelled }
+        return reading
+    }
+
+    /// A nil share means that the item is finished.
+    private func progress(_ id: Item.ID, share: Double?) {
+        let done = shared.withLock { shared in
+            shared.shares[id] = share
+            if share == nil { shared.finished += 1 }
+            return shared.shares.values.reduce(Double(shared.finished), +)
+        }
+        monitor.onProgress(.init(stage: "Reading", countsBytes: false, done: done, total: ids.count))
+    }
+
+    private func commit(onlyIfDue: Bool) throws {
+        let now = storage.vault.surroundings.uptime()
+        let results = shared.withLock { shared -> [(id: Item.ID, reading: Reading, keepsText: Bool)] in
+            let size = shared.results.reduce(0) { $1.reading.pages.reduce($0) { $0 + $1.utf8.count } }
+            let isDue =
+                now - shared.lastCommit > Self.commitMilliseconds || size > Self.commitBytes
+                || shared.results.count >= 512
+            guard isDue || !onlyIfDue else { return [] }
+            defer { (shared.results, shared.lastCommit) = ([], now) }
+            return shared.results
+        }
+        guard !results.isEmpty else { return }
+        let items = try storage.write { transaction in
+            let writer = storage.packWriter(.derived)
+            var items: [Item] = []
+            for (id, reading, keepsText) in results {
+                guard let record = try transaction.index.record(id) else { continue }
+                let values = try reading.assignments(for: record, keepingText: keepsText, sealingInto: writer)
+                try transaction.set(values.map(\.automatic), on: .item(id))
+                if reading.problem == nil { items.append(try transaction.record(id).release(by: .listing).item) }
+            }
+            try transaction.include(writer)
+            return items
+        }
+        let failed = results.compactMap { id, reading, _ in reading.problem.map { Skipped(source: "\(id)", reason: $0) }
+        }
+        shared.withLock { shared in
+            shared.report.read += items
+            shared.report.skipped += failed
+        }
+    }
+}
+
+extension Reading {
+    fileprivate func assignments(for record: ItemRecord, keepingText: Bool, sealingInto writer: PackWriter) throws
+        -> [Assignment]
+    {
+        let text = Pages.join(pages)
+        // A try that went worse than an earlier one, such as without the password, takes nothing away.
+        if problem != nil, let earlier = record.text, earlier.length > text?.count ?? 0 {
+            return keepingText ? [Assignment(.reading, "")] : []
+        }
+        var values = [Assignment(.reading, problem ?? "")]
+        if !keepingText, text != nil || record.text != nil {
+            values.append(Assignment(.text, "", blobs: try text.map { [try writer.seal($0)] } ?? []))
+        }
+        if let thumbnail { values.append(Assignment(.thumbnail, "", blobs: [try writer.seal(thumbnail)])) }
+        for (field, number) in [(Field.pages, pageCount), (.width, width), (.height, height)] {
+            if let number { values.append(Assignment(field, number)) }
+        }
+        if looksLikeDocument || pageCount ?? 0 > 1 && record.mediaType?.name == "image/tiff" {
+            values.append(Assignment(.kind, Item.Kind.document.rawValue))
+        }
+        return values
+    }
+}

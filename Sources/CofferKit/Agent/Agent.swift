@@ -1,0 +1,66 @@
+import CSystem
+import CofferCrypto
+import CofferStore
+import Glibc
+
+/// The commands' side of the agent, which holds one open space's key until it is idle or locked.
+package struct Agent {
+    private let vault: Vault
+    private let socket: AgentSocket
+
+    package init(for vault: Vault) throws {
+        self.vault = vault
+        socket = try AgentSocket(for: vault)
+    }
+
+    /// Starts an agent in place of any other, and returns when it is listening.
+    ///
+    /// - Parameter command: This program's path and the arguments that make it call `serve`.
+    package func start(holding space: Space, idleSeconds: Int, command: [FilePath]) throws {
+        try lock()
+        var ends: [Int32] = [0, 0]
+        let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
+        try systemCall("start the agent for", vault.root) { socketpair(AF_UNIX, kind, 0, &ends) }
+        let channel = File(descriptor: ends[0], path: socket.path)
+        do {
+            let theirs = File(descriptor: ends[1], path: socket.path)
+            let arguments = command.map { $0.withCString { strdup($0) } }
+            defer { for argument in arguments { free(argument) } }
+            try systemCall("start", command[0]) {
+                coffer_spawn_detached(arguments[0], arguments + [nil], theirs.descriptor)
+            }
+            extendLifetime(theirs)
+        }
+        // The key is sent only once the agent says that it can no longer be dumped or traced.
+        if try channel.read(1) == [0] {
+            try channel.write(ByteWriter.encode { $0.int64(idleSeconds) })
+            _ = space.keys.root.bytes.withBytes { AgentSocket.send($0, over: channel) }
+        }
+        let answer = try channel.readToEnd(limit: 4096)
+        guard answer == [0] else {
+            throw CofferError(.failed, "the agent did not start: \(String(decoding: answer, as: UTF8.self))")
+        }
+    }
+
+    /// The open space, or nil if the vault is locked.
+    package func space() throws -> Space? {
+        try ask(.key).flatMap(AgentSocket.receiveKey).map { Space(vault: vault, keys: SpaceKeys(root: $0)) }
+    }
+
+    package func isUnlocked() throws -> Bool { try ask(.presence) != nil }
+
+    /// Returns whether there was an agent to end.
+    @discardableResult
+    package func lock() throws -> Bool { try ask(.lock) != nil }
+
+    private func ask(_ request: AgentSocket.Request) throws -> File? {
+        guard let connection = try socket.connect(),
+            [request.rawValue].withUnsafeBytes({ AgentSocket.send($0, over: connection) })
+        else { return nil }
+        do {
+            return try connection.read(1) == [request.rawValue] ? connection : nil
+        } catch let error as SystemError where error.code == ECONNRESET {
+            return nil  // It locked itself just then.
+        }
+    }
+}

@@ -1,0 +1,129 @@
+import CofferStore
+import FoundationEssentials
+
+/// The manifest.json of an export: everything about its files that the files themselves do not hold.
+enum Manifest {
+    static let format = "coffer-export"
+    static let version = 1
+    static let fileName = "manifest.json"
+
+    /// Exports into one folder number their manifests.
+    static func isManifestName(_ name: String) -> Bool {
+        name.lowercased().hasPrefix("manifest") && name.lowercased().hasSuffix(".json")
+            && name.dropFirst(8).dropLast(5).allSatisfy { " ()0123456789".contains($0) }
+    }
+
+    struct Header: Codable {
+        var format: String?
+        var version: Int?
+        var settings: [String: String]?
+        var fields: [String: String]?
+    }
+
+    /// One item. Only `file` is needed, so that a script can write a manifest too.
+    struct Line: Codable {
+        struct Value: Codable {
+            let type: String
+            let value: String
+        }
+
+        var id: String?
+        /// Relative to the manifest, with `/` between names.
+        var file: String?
+        var sha256: String?
+        var size: Int?
+        var kind: String?
+        var title: String?
+        var name: String?
+        var folder: String?
+        var tags: [String]?
+        var type: String?
+        var date: String?
+        var correspondent: String?
+        var favourite: Bool?
+        var fields: [String: Value]?
+        var added: String?
+        var modified: String?
+        var trashed: String?
+        var pages: Int?
+        var width: Int?
+        var height: Int?
+        var text: [String]?
+        /// Why `text` is not all of it.
+        var unread: String?
+        /// The fields whose values Coffer worked out, and may work out again.
+        var automatic: [String]?
+        /// For each field in conflict, the values beside the one above, as the format stores them.
+        var conflicts: [String: [String]]?
+    }
+
+    static func encode(_ value: some Encodable) throws -> [UInt8] {
+        let encoder = JSONEncoder()
+        encoder.outputFormatting = [.sortedKeys, .withoutEscapingSlashes]
+        return Array(try encoder.encode(value))
+    }
+}
+
+extension Manifest.Line {
+    /// The fields that hold plain text, and so can be in conflict.
+    private static var textFields: [(field: Field, path: WritableKeyPath<Self, String?>)] {
+        [
+            (.kind, \.kind), (.title, \.title), (.name, \.name), (.folder, \.folder), (.type, \.type), (.date, \.date),
+            (.correspondent, \.correspondent),
+        ]
+    }
+
+    init(_ record: ItemRecord) {
+        let entry = record.entry
+        for (field, path) in Self.textFields { self[keyPath: path] = entry.text(field) }
+        (id, title, size, tags) = (record.id.description, record.title, record.original?.length, record.tags)
+        favourite = record.isFavourite
+        fields = record.fields.mapValues { Value(type: $0.type.rawValue, value: $0.text) }
+        added = Timestamp.text(record.added)
+        modified = entry.number(.modified).map(Timestamp.text)
+        trashed = record.trashing.map { Timestamp.text($0.time) }
+        (pages, width, height) = (entry.number(.pages), entry.number(.width), entry.number(.height))
+        unread = entry.text(.reading)
+        automatic = Self.textFields.map(\.field).filter { entry[$0]?.isAutomatic ?? ($0.name == Field.title.name) }.map(
+            \.name)
+        let rivals = entry.conflictingFields.map { ($0, entry.standing($0).dropFirst().map(\.text)) }
+        conflicts = rivals.isEmpty ? nil : Dictionary(uniqueKeysWithValues: rivals)
+    }
+
+    /// The item's values, checked as if the user had typed them.
+    func assignments() throws -> (values: [Assignment], rivals: [Assignment]) {
+        var (values, rivals): ([Assignment], [Assignment]) = ([], [])
+        var line = self
+        line.name = name ?? file.flatMap { Label.components(ofFolder: $0).last }
+        // A title that is only the name's stem was never set, and goes on following the name.
+        if automatic?.contains("title") == true, title == line.name.map({ FileName($0).stem }) { line.title = nil }
+        line.date = try date.flatMap { $0.isEmpty ? nil : try CalendarDate(parsing: $0).description }
+        line.folder = folder.map {
+            Label.components(ofFolder: $0).filter(ConfinedFolder.isPlain).joined(separator: "/")
+        }
+        if let kind, file != nil, !Item.Kind.ofFiles.contains(Item.Kind(rawValue: kind)) { line.kind = nil }
+        for (field, path) in Self.textFields {
+            guard let text = line[keyPath: path], !text.isEmpty else { continue }
+            _ = try Label.text(text, of: field.name)
+            let value = Assignment(field, text.composed)
+            values.append(automatic?.contains(field.name) == true ? value.automatic : value)
+            rivals += try conflicts?[field.name]?.map { Assignment(field, try Label.text($0, of: field.name)) } ?? []
+        }
+        values += try Set(tags ?? []).map { Assignment(Field.tags[try Label.name($0, of: "tag")], true) }
+        if favourite == true { values.append(Assignment(.favourite, true)) }
+        for (name, value) in fields ?? [:] {
+            let field = Field.custom[try Label.name(name, of: "field's name")]
+            let typed = try FieldValue(Label.text(value.value, of: "field"), as: FieldType(rawValue: value.type))
+            values.append(Assignment(field, typed.stored))
+            rivals += try conflicts?[field.name]?.map { Assignment(field, try Label.text($0, of: "field")) } ?? []
+        }
+        for (field, time) in [(Field.added, added), (.modified, modified)] {
+            if let time { values.append(Assignment(field, try Timestamp.milliseconds(time))) }
+        }
+        for (field, number) in [(Field.pages, pages), (.width, width), (.height, height)] {
+            if let number { values.append(Assignment(field, number).automatic) }
+        }
+        if let unread { values.append(Assignment(.reading, try Label.text(unread, of: "reason")).automatic) }
+        return (values, rivals)
+    }
+}

@@ -1,0 +1,59 @@
+import CofferCrypto
+import CofferStore
+
+/// The trash and purging, as they merge with edits that they had not seen.
+extension Entry {
+    struct Trashing: Equatable {
+        let version: Fact.Version
+        /// Milliseconds since 1970.
+        let time: Int
+    }
+
+    /// Set while the item is in the trash: that is, while moves to the trash have seen every fact of the user's.
+    var trashing: Trashing? {
+        var seen: Set<Fact.Version> = []
+        var latest: Trashing?
+        for fact in facts where fact.rule == .trash {
+            var reader = ByteReader(fact.value)
+            guard let time = try? reader.int64(), let versions: Set<Fact.Version> = try? reader.ids() else { continue }
+            seen.formUnion(versions)
+            if time >= latest?.time ?? .min { latest = Trashing(version: fact.version, time: time) }
+        }
+        return latest != nil && usersVersions.isSubset(of: seen) ? latest : nil
+    }
+
+    /// The value that moves the item, as it is now, to the trash.
+    func moveToTrash(at time: Int) -> Assignment {
+        let value = ByteWriter.encode { writer in
+            writer.int64(time)
+            writer.ids(usersVersions)
+        }
+        return Assignment(.trash, bytes: value)
+    }
+
+    private var usersVersions: Set<Fact.Version> {
+        Set(facts.filter { !$0.isAutomatic && $0.rule != .trash }.map(\.version))
+    }
+
+    /// What moves a user's text that a tombstone had not seen into a new item in the trash. Every id in it is
+    /// derived, so devices that each do this agree. It is empty if there is no such text.
+    var rescue: [Entry] {
+        let strays = isPurged ? facts.filter(\.outlivesPurge) : []
+        guard let time = strays.map(\.time).max() else { return [] }
+        let target = Subject(
+            kind: subject.kind, id: Identifier(derivedFrom: Context("rescued item", id: subject.bytes)))
+        func derivedFact(_ assignment: Assignment, time: Int) -> Fact {
+            let context = Context("rescued \(assignment.field.name)", id: target.bytes + assignment.value)
+            return Fact(
+                version: Identifier(derivedFrom: context), field: assignment.field.name, rule: assignment.field.rule,
+                isAutomatic: assignment.isAutomatic, time: time, writer: .zero, value: assignment.value, blobs: [])
+        }
+        var moved = strays
+        for index in moved.indices {
+            moved[index].version = Identifier(derivedFrom: Context("rescued version", id: moved[index].version.bytes))
+        }
+        let kind = derivedFact(Assignment(.kind, Item.Kind.file.rawValue).automatic, time: 0)
+        let trash = derivedFact(Entry(target, facts: moved).moveToTrash(at: time), time: time)
+        return [Entry(subject, replacing: Set(strays.map(\.version))), Entry(target, facts: moved + [kind, trash])]
+    }
+}

@@ -1,0 +1,105 @@
+import CofferStore
+import FoundationEssentials
+
+/// A document, photo or other thing in a space, as it was when it was asked for.
+public struct Item: Sendable, Identifiable, Equatable {
+    /// Names one item for good, on every device.
+    public struct ID: Hashable, Comparable, Sendable, LosslessStringConvertible {
+        let value: Identifier<Subject>
+
+        init(value: Identifier<Subject>) { self.value = value }
+
+        /// Takes the 32 hex digits of `description`.
+        public init?(_ description: String) {
+            guard let value = [UInt8](hex: description.utf8).flatMap(Identifier<Subject>.init(bytes:)) else {
+                return nil
+            }
+            self.value = value
+        }
+
+        static func random() -> ID { ID(value: .random()) }
+
+        /// 32 lower-case hex digits.
+        public var description: String { value.description }
+        /// The first digits, which is how lists and messages show it.
+        package var short: String { String(description.prefix(8)) }
+
+        public static func < (left: ID, right: ID) -> Bool { left.value < right.value }
+    }
+
+    /// What sort of thing an item is. A space may hold kinds from a later release.
+    public struct Kind: RawRepresentable, Hashable, Sendable {
+        public let rawValue: String
+
+        public init(rawValue: String) { self.rawValue = rawValue }
+
+        /// Paperwork: a PDF, a scan, or a text or office file.
+        public static let document = Kind(rawValue: "document")
+        /// A picture that is not of paperwork.
+        public static let photo = Kind(rawValue: "photo")
+        /// A film.
+        public static let video = Kind(rawValue: "video")
+        /// Text that the user wrote.
+        public static let note = Kind(rawValue: "note")
+        /// A source of sign-in codes.
+        public static let code = Kind(rawValue: "code")
+        /// A loyalty, identity or payment card.
+        public static let card = Kind(rawValue: "card")
+        /// A message.
+        public static let mail = Kind(rawValue: "mail")
+        /// Any other file.
+        public static let file = Kind(rawValue: "file")
+
+        package static let all: [Kind] = [.document, .photo, .video, .note, .code, .card, .mail, .file]
+        /// The kinds that a file can be stored as.
+        package static let ofFiles: [Kind] = [.document, .photo, .video, .note, .mail, .file]
+    }
+
+    public let id: ID
+    /// What sort of thing it is.
+    public let kind: Kind
+    /// The user's title, or else the file's name without its extension.
+    public let title: String
+    /// The original file's name.
+    public let name: String?
+    /// The original's size in bytes.
+    public let size: Int
+    /// What the original's bytes are, such as `application/pdf`.
+    public let mediaType: String?
+    /// In alphabetical order.
+    public let tags: [String]
+    /// Nested folders, with `/` between them. It is empty at the top.
+    public let folder: String
+    /// When it was first stored.
+    public let added: Date
+    /// The date of the document itself.
+    public let date: CalendarDate?
+    /// Any word of the user's, such as `invoice`.
+    public let type: String?
+    /// Who it is from or to.
+    public let correspondent: String?
+    /// Whether the user has starred it.
+    public let isFavourite: Bool
+    /// The user's own fields, by name.
+    public let fields: [String: FieldValue]
+    /// When it was moved to the trash, while it is there.
+    public let trashed: Date?
+    /// Whether it carries a protection mark.
+    public let isProtected: Bool
+    /// The fields that were changed on two devices at once, with every value.
+    public let conflicts: [String: [String]]
+    /// The number of pages, once it has been read.
+    public let pages: Int?
+    /// An image's width in pixels when upright, once it has been read.
+    public let width: Int?
+    /// An image's height in pixels when upright, once it has been read.
+    public let height: Int?
+    /// Why some or all of its text cannot be searched, as a clause such as "it needs a password".
+    public let textProblem: String?
+    /// Whether `Space.read` has yet to try it, or has tried and failed.
+    public let isUnread: Bool
+}
+
+extension Date {
+    init(milliseconds: Int) { self.init(timeIntervalSince1970: Double(milliseconds) / 1000) }
+}

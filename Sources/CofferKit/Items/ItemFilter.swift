@@ -1,0 +1,29 @@
+/// Which items to list. An item must meet every part that is set. Names are matched without case or accents.
+public struct ItemFilter: Sendable {
+    /// Whether to look in the trash, instead of outside it.
+    public var inTrash = false
+    /// Only this kind.
+    public var kind: Item.Kind?
+    /// Only items with all of these tags.
+    public var tags: [String] = []
+    /// Only items in or below this folder.
+    public var folder: String?
+    /// Only this type.
+    public var type: String?
+    /// Only favourites.
+    public var onlyFavourites = false
+    /// Only what this search finds, the best first.
+    public var query: String?
+
+    /// Every item outside the trash.
+    public init() {}
+
+    var filters: [Query.Filter] {
+        let top = Label.components(ofFolder: folder?.trimmed.folded ?? "").joined(separator: "/")
+        let single: [Query.Filter?] = [
+            kind.map { .kind($0.rawValue) }, top.isEmpty ? nil : .folder(top), type.map { .type($0.trimmed.folded) },
+            onlyFavourites ? .favourite : nil,
+        ]
+        return single.compactMap { $0 } + tags.map { .tag($0.trimmed.folded) }
+    }
+}

@@ -1,0 +1,79 @@
+import CofferReader
+import CofferStore
+
+/// An item's entry, read through the merge rules. It holds blob keys, and so never leaves CofferKit.
+struct ItemRecord {
+    let entry: Entry
+    let kind: Item.Kind
+    let trashing: Entry.Trashing?
+
+    /// Nil if the item is purged, or if the facts that made it have not arrived.
+    init?(_ entry: Entry) {
+        guard entry.subject.kind == .item, !entry.isPurged, let kind = entry.text(.kind) else { return nil }
+        (self.entry, self.kind, trashing) = (entry, Item.Kind(rawValue: kind), entry.trashing)
+    }
+
+    var id: Item.ID { Item.ID(value: entry.subject.id) }
+    var name: String? { entry.text(.name) }
+    var title: String { entry.text(.title) ?? name.map { FileName($0).stem } ?? "Untitled" }
+    var folder: String { entry.text(.folder) ?? "" }
+    var type: String? { entry.text(.type) }
+    var correspondent: String? { entry.text(.correspondent) }
+    var date: CalendarDate? { entry.text(.date).flatMap(CalendarDate.init) }
+    var added: Int { entry.number(.added) ?? entry.facts.map(\.time).max() ?? 0 }
+    var isFavourite: Bool { entry.flag(.favourite) }
+    var tags: [String] { entry.members(of: Field.tags).keys.sorted { ($0.folded, $0) < ($1.folded, $1) } }
+    var fields: [String: FieldValue] { entry.members(of: Field.custom).mapValues { FieldValue(stored: $0.text) } }
+    var marks: [String] { entry.members(of: Field.marks).keys.sorted() }
+    var original: Blob? { entry.blob(.original) }
+    var mediaType: MediaType? { entry.text(.original).map(MediaType.init(name:)) }
+    var text: Blob? { entry.blob(.text) }
+
+    /// How a message names the item.
+    var label: String { "\"\(title)\" (\(id.short))" }
+
+    /// What is searched beside the title and the text.
+    var labels: [String] {
+        let fields = fields.sorted { $0.key < $1.key }.filter { $0.value.type != .boolean }.map(\.value.text)
+        return [name, correspondent, type, folder].compactMap { $0 } + tags + fields
+    }
+
+    var isReadable: Bool { original?.length ?? 0 > 0 && mediaType?.isReadable == true }
+    var wasNeverRead: Bool { isReadable && entry[.reading] == nil }
+    var isUnread: Bool { isReadable && entry[.reading]?.isEmpty != true }
+
+    var textProblem: String? {
+        guard let original else { return nil }
+        if original.length == 0 { return "the file is empty" }
+        if let problem = entry.text(.reading) { return problem }
+        if text != nil { return nil }
+        guard isReadable else { return "Coffer cannot read this kind of file (\(mediaType?.name ?? "unknown"))" }
+        return wasNeverRead ? "it has not been read yet" : "no text was found in it"
+    }
+
+    /// Each value of each field that is in conflict.
+    var conflicts: [String: [String]] {
+        Dictionary(
+            uniqueKeysWithValues: entry.conflictingFields.map { field in
+                let isCustom = Field.custom.member(in: field) != nil
+                return (field, entry.standing(field).map { isCustom ? FieldValue(stored: $0.text).text : $0.text })
+            })
+    }
+}
+
+/// A file's name, split before its extension.
+struct FileName {
+    let stem: String
+    /// With its dot, or empty.
+    let suffix: String
+
+    init(_ name: String) {
+        guard let dot = name.lastIndex(of: "."), dot != name.startIndex, (2...9).contains(name[dot...].count),
+            name[dot...].dropFirst().allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber) })
+        else {
+            (stem, suffix) = (name, "")
+            return
+        }
+        (stem, suffix) = (String(name[..<dot]), String(name[dot...]))
+    }
+}

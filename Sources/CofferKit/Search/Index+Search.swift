@@ -1,0 +1,55 @@
+extension Index {
+    /// The rows of the items that a query finds, the best first.
+    func rows(matching given: Query?, and filters: [Query.Filter] = [], inTrash: Bool) throws -> [Int] {
+        // Otherwise a query of punctuation alone would choose every item.
+        guard given?.termCount != 0 else { return [] }
+        let query = given ?? Query("")
+        var conditions = [inTrash ? "trash IS NOT NULL" : "trash IS NULL"]
+        var values: [any DatabaseValue] = []
+        func require(_ condition: String, _ value: String?) {
+            conditions.append(condition)
+            if let value { values.append(value) }
+        }
+        for (sql, value) in (query.filters + filters).map(\.condition) { require("(\(sql))", value) }
+        for (sql, value) in query.excludedFilters.map(\.condition) { require("(\(sql)) IS NOT TRUE", value) }
+        if !query.excludedPhrases.isEmpty {
+            let any = query.excludedPhrases.map(\.expression).joined(separator: " OR ")
+            require("row NOT IN (SELECT rowid FROM words WHERE words MATCH ?)", any)
+        }
+        var (source, order) = ("items", "added, row")
+        if !query.phrases.isEmpty {
+            require("words MATCH ?", query.phrases.map(\.expression).joined(separator: " AND "))
+            // A word weighs most in the title, then in the tags and other details, then in the text.
+            (source, order) = ("words CROSS JOIN items ON row = words.rowid", "bm25(words, 8, 3, 1), added DESC, row")
+        }
+        var rows: [Int] = []
+        let sql = "SELECT row FROM \(source) WHERE \(conditions.joined(separator: " AND ")) ORDER BY \(order)"
+        try database.forEach(sql, values) { rows.append($0.number(0)) }
+        return rows
+    }
+}
+
+extension Query.Phrase {
+    /// In FTS5's syntax. Words hold only letters and digits, so none can end the quotes.
+    fileprivate var expression: String {
+        "\"\(String(decoding: Array(words.joined(separator: [0x20])), as: UTF8.self))\"\(isPrefix ? " *" : "")"
+    }
+}
+
+extension Query.Filter {
+    fileprivate var condition: (sql: String, value: String?) {
+        switch self {
+        case .tag(let key): ("row IN (SELECT row FROM tags WHERE name_key = ?)", key)
+        case .kind(let key): ("kind = ?", key)
+        case .type(let key): ("type_key = ?", key)
+        case .folder(let key): ("instr(folder_key || '/', ?) = 1", key + "/")
+        case .correspondent(let key): ("instr(correspondent_key, ?) > 0", key)
+        case .during(let period): ("instr(date, ?) = 1", period)
+        case .after(let period): ("date > ?", period + "~")  // A tilde sorts after every day of the period.
+        case .before(let period): ("date < ?", period)
+        case .favourite: ("favourite", nil)
+        case .unread: ("unread", nil)
+        case .conflict: ("conflict", nil)
+        }
+    }
+}

@@ -1,0 +1,48 @@
+/// What a search found.
+public struct SearchResults: Sendable {
+    /// One item that was found.
+    public struct Hit: Sendable {
+        /// The item.
+        public let item: Item
+        /// The best line of its text, or of its details if only they match.
+        public let snippet: Snippet
+        /// The page of that line, from 1, in an item that has pages.
+        public let page: Int?
+        /// Every page with a match.
+        public let pages: [Int]
+    }
+
+    /// The best first.
+    public let hits: [Hit]
+    /// How many items were found, beyond the limit too.
+    public let total: Int
+    /// How many items' text is damaged, and so could not be searched.
+    public let unsearchable: Int
+}
+
+extension Space {
+    /// Searches titles, details and text, without regard to case or accents. docs/search.md gives the operators.
+    public func search(_ query: String, inTrash: Bool = false, limit: Int? = nil) throws -> SearchResults {
+        let query = try Query.checked(query)
+        return try withState { state in
+            let index = state.index
+            let unsearchable = try index.retryMissingText(from: state.store)
+            let rows = try index.rows(matching: query, inTrash: inTrash)
+            let hits = try rows.prefix(max(0, limit ?? .max)).compactMap { row -> SearchResults.Hit? in
+                guard let release = try index.record(row: row)?.release(by: .snippet) else { return nil }
+                let text = try release.content.flatMap { _ in try index.text(row: row) } ?? Index.Text()
+                var matches = Matches(of: query.phrases, in: text.body)
+                let isInBody = !matches.isEmpty
+                if !isInBody {
+                    let details = [text.labels, text.title].map { Matches(of: query.phrases, in: $0) }
+                    matches = details.first { !$0.isEmpty } ?? matches
+                }
+                let (snippet, page, pages) = matches.summary()
+                let hasPages = isInBody && release.item.pages != nil
+                return .init(
+                    item: release.item, snippet: snippet, page: hasPages ? page : nil, pages: hasPages ? pages : [])
+            }
+            return SearchResults(hits: hits, total: rows.count, unsearchable: unsearchable)
+        }
+    }
+}

@@ -1,0 +1,64 @@
+import CofferStore
+
+/// Watches long work, and can stop it. Work that is stopped keeps what it had finished.
+public struct Monitor: Sendable {
+    /// How far one stage of the work has come.
+    public struct Progress: Sendable, Equatable {
+        /// What is being done, as one word such as "Storing".
+        public let stage: String
+        /// Whether the numbers count bytes. Otherwise they count items.
+        public let countsBytes: Bool
+        /// How much is done. Part of an item may be.
+        public let done: Double
+        /// How much there is in all.
+        public let total: Int
+    }
+
+    let onProgress: @Sendable (Progress) -> Void
+    let isCancelled: @Sendable () -> Bool
+
+    /// Both closures are called often, from any thread.
+    public init(
+        onProgress: @escaping @Sendable (Progress) -> Void = { _ in },
+        isCancelled: @escaping @Sendable () -> Bool = { false }
+    ) {
+        (self.onProgress, self.isCancelled) = (onProgress, isCancelled)
+    }
+
+    func checkCancellation() throws {
+        if isCancelled() { throw CofferError.cancelled }
+    }
+}
+
+/// Counts bytes for a monitor.
+struct ByteMeter {
+    let monitor: Monitor
+    let stage: String
+    let total: Int
+    var done = 0 {
+        didSet { monitor.onProgress(.init(stage: stage, countsBytes: true, done: Double(done), total: total)) }
+    }
+
+    /// Throws if the work is to stop.
+    mutating func advance(by count: Int) throws {
+        done += count
+        try monitor.checkCancellation()
+    }
+}
+
+/// Something that a batch left undone.
+public struct Skipped: Sendable, Equatable {
+    /// The file or item.
+    public let source: String
+    /// Why, as a clause.
+    public let reason: String
+
+    package init(source: String, reason: String) { (self.source, self.reason) = (source, reason) }
+}
+
+extension Skipped {
+    init(_ source: String, because error: any Error) {
+        let reason = (error as? SystemError)?.reason ?? CofferError(error).description
+        self.init(source: source, reason: reason)
+    }
+}

@@ -1,0 +1,108 @@
+import CofferStore
+
+/// One of a space's settings. They are sealed with its items.
+public struct Setting: Sendable {
+    /// The name by which it is set.
+    public let name: String
+    /// What it does, in one line.
+    public let summary: String
+    /// Its value until the user sets one.
+    public let standard: String
+    /// Gives a typed value's one spelling, or nil if it is not allowed.
+    private let spell: @Sendable (String) -> String?
+
+    /// Every setting that this build knows.
+    public static let all = [idleTime, ocrLanguages, pageTime, trashDays]
+
+    package static let idleTime = duration("lock.idle", "How long the agent stays unlocked without use", "15m")
+    package static let pageTime = duration("read.page-time", "How long reading one page may take", "5m")
+
+    package static let ocrLanguages = Setting(
+        name: "ocr.languages", summary: "The languages of scans, as Tesseract names them: eng+deu", standard: "eng"
+    ) { typed in
+        let names = typed.split { "+, ".contains($0) }
+        let isPlain = names.joined().allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }
+        return isPlain && (1...16).contains(names.count) && typed.count < 200 ? names.joined(separator: "+") : nil
+    }
+
+    static let trashDays = Setting(name: "trash.days", summary: "How many days the trash keeps an item", standard: "30")
+    {
+        Int($0).flatMap { (1...36_500).contains($0) ? String($0) : nil }
+    }
+
+    private static func duration(_ name: String, _ summary: String, _ standard: String) -> Setting {
+        Setting(name: name, summary: "\(summary): 90s, 15m, 2h", standard: standard) { typed in
+            seconds(in: typed).map { $0 % 3600 == 0 ? "\($0 / 3600)h" : $0 % 60 == 0 ? "\($0 / 60)m" : "\($0)s" }
+        }
+    }
+
+    /// Reads `90`, `90s`, `15m`, `2h` or `7d`, from a second to a year.
+    package static func seconds(in typed: String) -> Int? {
+        let digits = typed.prefix(while: \.isNumber)
+        let units = ["": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86_400]
+        guard digits.count <= 9, let count = Int(digits),
+            let unit = units[String(typed[digits.endIndex...]).trimmed.lowercased()]
+        else { return nil }
+        return (1...366 * 86_400).contains(count * unit) ? count * unit : nil
+    }
+
+    package static func named(_ name: String) throws -> Setting {
+        guard let setting = all.first(where: { $0.name == name }) else {
+            throw CofferError(
+                .invalid, "there is no setting \"\(name)\". There are: \(all.map(\.name).joined(separator: ", ")).")
+        }
+        return setting
+    }
+
+    var field: Field { Field.settings[name] }
+
+    package func checked(_ typed: String) throws -> String {
+        guard let value = spell(typed.trimmed) else {
+            throw CofferError(.invalid, "\"\(typed)\" is not a value for \(name). \(summary).")
+        }
+        return value
+    }
+
+    func value(in space: Entry) -> String { space.text(field).flatMap(spell) ?? standard }
+
+    /// A count, or a length of time in seconds.
+    func number(in space: Entry) -> Int { Self.seconds(in: value(in: space)) ?? 1 }
+}
+
+extension Entry {
+    var fieldTypes: [String: FieldType] { members(of: Field.fieldTypes).mapValues { FieldType(rawValue: $0.text) } }
+}
+
+extension Space {
+    /// Every setting's value, by name.
+    public func settings() throws -> [String: String] {
+        let space = try withState { try $0.index.entry(.space) }
+        return Dictionary(uniqueKeysWithValues: Setting.all.map { ($0.name, $0.value(in: space)) })
+    }
+
+    /// Changes a setting. Nil brings back its standard value.
+    public func set(_ name: String, to value: String?) throws {
+        let setting = try Setting.named(name)
+        let assignment = Assignment(setting.field, try value.map(setting.checked) ?? "")
+        try change { try $0.set([assignment], on: .space) }
+    }
+
+    /// The user's own fields that have been given a type.
+    public func fieldTypes() throws -> [String: FieldType] {
+        try withState { try $0.index.entry(.space).fieldTypes }
+    }
+
+    /// Gives a field a type, against which new values are checked. Nil takes it away. Stored values stay as they are.
+    public func defineField(_ name: String, as type: FieldType?) throws {
+        let name = try Label.name(name, of: "field's name")
+        if let type, !FieldType.all.contains(type) {
+            let known = FieldType.all.map(\.rawValue).joined(separator: ", ")
+            throw CofferError(.invalid, "there is no field type \"\(type.rawValue)\". There are: \(known).")
+        }
+        try change { transaction in
+            let existing = try transaction.entry(.space).fieldTypes.keys.first { $0.lowercased() == name.lowercased() }
+            guard existing != nil || type != nil else { throw CofferError(.notFound, "there is no field \"\(name)\".") }
+            try transaction.set([Assignment(Field.fieldTypes[existing ?? name], type?.rawValue ?? "")], on: .space)
+        }
+    }
+}

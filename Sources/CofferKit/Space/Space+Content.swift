@@ -1,0 +1,80 @@
+import CofferStore
+
+/// Getting content back.
+extension Space {
+    /// Hands the original's bytes to `body` in order, each part after it has been verified. `body` is not always
+    /// called on the calling thread, and must not keep the pointer. A range is cut to the original's size.
+    public func readOriginal(
+        of id: Item.ID, range: Range<Int> = 0..<Int.max, _ body: (UnsafeRawBufferPointer) throws -> Void
+    ) throws {
+        guard try stream(.original, of: id, range: range, body) else {
+            throw CofferError(.notFound, "item \(id.short) has no file.")
+        }
+    }
+
+    /// The whole original in memory.
+    public func original(of id: Item.ID) throws -> [UInt8] {
+        var bytes: [UInt8] = []
+        try readOriginal(of: id) { bytes.append(contentsOf: $0) }
+        return bytes
+    }
+
+    /// The text that was read from the item, a page at a time. It is empty if there is none.
+    public func text(of id: Item.ID) throws -> [String] {
+        var bytes: [UInt8] = []
+        return try stream(.text, of: id) { bytes.append(contentsOf: $0) } ? Pages.split(bytes) : []
+    }
+
+    /// A small upright JPEG, if the item has one.
+    public func thumbnail(of id: Item.ID) throws -> [UInt8]? {
+        var bytes: [UInt8] = []
+        return try stream(.thumbnail, of: id) { bytes.append(contentsOf: $0) } ? bytes : nil
+    }
+
+    /// Returns false if the field has no blob.
+    private func stream(
+        _ field: Field, of id: Item.ID, range: Range<Int> = 0..<Int.max, _ body: (UnsafeRawBufferPointer) throws -> Void
+    ) throws -> Bool {
+        let found = try withState { state -> (ItemRecord, Blob, [BlobLocation])? in
+            guard let record = try state.index.existingRecord(id).release(by: .viewing).content,
+                let blob = record.entry.blob(field)
+            else { return nil }
+            return (record, blob, try state.index.locations(of: blob.id))
+        }
+        guard let (record, blob, locations) = found else { return false }
+        try withPublicErrors {
+            try record.namingDamage(to: field.name) { try storage.stream(blob, at: locations, range: range, body) }
+        }
+        return true
+    }
+}
+
+extension ItemRecord {
+    /// Says which item a damaged blob belongs to, and what can be done.
+    func namingDamage<Result>(to field: String, _ body: () throws -> Result) throws -> Result {
+        do {
+            return try body()
+        } catch let damage as DamagedBlob {
+            let remedy =
+                field == Field.original.name
+                ? "Put that pack back from a copy of the vault, or add the file again."
+                : "Run `coffer verify --repair` to make it again."
+            throw CofferError(.damaged, "the \(field) of \(label) cannot be read: \(damage.place). \(remedy)")
+        }
+    }
+}
+
+/// An item's text is stored as composed UTF-8, with a form feed between pages.
+enum Pages {
+    static let separator: UInt8 = 0x0c
+
+    static func split(_ bytes: [UInt8]) -> [String] {
+        bytes.split(separator: separator, omittingEmptySubsequences: false).map { String(decoding: $0, as: UTF8.self) }
+    }
+
+    /// Nil if no page has anything on it.
+    static func join(_ pages: [String]) -> [UInt8]? {
+        guard pages.contains(where: { !$0.allSatisfy(\.isWhitespace) }) else { return nil }
+        return Array(pages.map { $0.composed.utf8.map { $0 == separator ? 0x0a : $0 } }.joined(separator: [separator]))
+    }
+}

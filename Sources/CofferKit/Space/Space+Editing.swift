@@ -1,0 +1,107 @@
+import CofferStore
+
+/// Changing items.
+extension Space {
+    /// Applies one edit to all the items, or to none. An item in the trash stays there.
+    @discardableResult
+    public func edit(_ ids: [Item.ID], _ edit: ItemEdit) throws -> [Item] {
+        try change { transaction in
+            let types = try transaction.index.entry(.space).fieldTypes
+            return try transaction.update(ids) { try edit.assignments(for: $0, fieldTypes: types) }
+        }
+    }
+
+    /// Renames a tag on every item, merging it into one that has the new name already. Returns those items.
+    @discardableResult
+    public func renameTag(_ old: String, to new: String) throws -> [Item] {
+        var edit = ItemEdit()
+        edit.addedTags = [try Label.name(new, of: "tag")]
+        return try change { transaction in
+            let records = try transaction.index.ids(tagged: old.trimmed).map(transaction.index.existingRecord)
+            let spellings = Set(records.flatMap(\.tags)).spellings(of: old)
+            guard !spellings.isEmpty else { throw CofferError(.notFound, "no item has the tag \"\(old)\".") }
+            return try transaction.update(records.filter { $0.tags.contains(where: spellings.contains) }.map(\.id)) {
+                edit.removedTags = spellings.filter($0.tags.contains)
+                return try edit.assignments(for: $0, fieldTypes: [:])
+            }
+        }
+    }
+
+    /// Renames or moves a folder, with all that is below it. Returns the items that moved.
+    @discardableResult
+    public func renameFolder(_ old: String, to new: String) throws -> [Item] {
+        let (old, new) = (try Label.folder(old), try Label.folder(new))
+        let depth = Label.components(ofFolder: old).count
+        func top(_ record: ItemRecord) -> String {
+            Label.components(ofFolder: record.folder).prefix(depth).joined(separator: "/")
+        }
+        return try change { transaction in
+            let records = try transaction.index.ids(inOrBelow: old).map(transaction.index.existingRecord)
+            let spellings = Set(records.map(top)).spellings(of: old)
+            guard depth > 0, !spellings.isEmpty else { throw CofferError(.notFound, "there is no folder \"\(old)\".") }
+            return try transaction.update(records.filter { spellings.contains(top($0)) }.map(\.id)) { record in
+                let below = Label.components(ofFolder: record.folder).dropFirst(depth)
+                return [Assignment(.folder, try Label.folder(([new] + below).joined(separator: "/")))]
+            }
+        }
+    }
+
+    /// Makes a copy with all the same details. Its content is sealed again under new keys, so that purging either
+    /// item leaves nothing of it in the other.
+    public func duplicate(_ id: Item.ID) throws -> Item {
+        let record = try withState { state in
+            try state.requireWritable()
+            return try state.index.existingRecord(id)
+        }
+        let (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
+        var values = [Assignment(.title, "\(record.title) (copy)"), Assignment(.added, vault.surroundings.now())]
+        let fields = Set(record.entry.facts.map(\.field)).subtracting(values.map(\.field.name) + [Field.trash.name])
+        for fact in fields.compactMap({ record.entry.standing($0).first }) {
+            let blobs = try withPublicErrors {
+                try record.namingDamage(to: fact.field) {
+                    try fact.blobs.map { try reseal($0, into: fact.field == Field.original.name ? originals : derived) }
+                }
+            }
+            let value = Assignment(Field(name: fact.field, rule: fact.rule), bytes: fact.value, blobs: blobs)
+            values.append(fact.isAutomatic ? value.automatic : value)
+        }
+        let copy = Item.ID.random()
+        return try change { transaction in
+            try transaction.include(originals)
+            try transaction.include(derived)
+            try transaction.set(values, on: .item(copy))
+            return try transaction.record(copy).release(by: .listing).item
+        }
+    }
+
+    private func reseal(_ blob: Blob, into writer: PackWriter) throws -> Blob {
+        let locations = try storage.read { try $0.locations(of: blob.id) }
+        return try writer.seal(length: blob.length) { buffer, offset in
+            var filled = 0
+            try storage.stream(blob, at: locations, range: offset..<offset + buffer.count) { part in
+                UnsafeMutableRawBufferPointer(rebasing: buffer[filled...]).copyMemory(from: part)
+                filled += part.count
+            }
+        } didSeal: { _ in
+        }
+    }
+}
+
+extension Transaction {
+    func record(_ id: Item.ID) throws -> ItemRecord {
+        try ItemRecord(entry(.item(id))) ?? { throw CofferError(.notFound, "there is no item \(id).") }()
+    }
+
+    /// Gives items new values, and returns them as they then are.
+    func update(_ ids: [Item.ID], _ values: (ItemRecord) throws -> [Assignment]) throws -> [Item] {
+        try ids.map { id in
+            let before = try record(id)
+            try set(values(before), on: .item(id))
+            // Only an edit that a move to the trash could not have seen brings an item back.
+            if let trashing = before.trashing {
+                try set([entry(.item(id)).moveToTrash(at: trashing.time)], on: .item(id))
+            }
+            return try record(id).release(by: .listing).item
+        }
+    }
+}

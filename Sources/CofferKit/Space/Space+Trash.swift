@@ -1,0 +1,46 @@
+/// What `Space.purge` did.
+public struct PurgeReport: Sendable {
+    /// The items that are gone, as they last were.
+    public let purged: [Item]
+    /// Why some of their sealed traces are still on the disk. Later changes try again to remove them.
+    public let unfinished: String?
+}
+
+/// Removing items.
+extension Space {
+    /// Moves items to the trash, where they stay for the `trash.days` setting at least.
+    @discardableResult
+    public func trash(_ ids: [Item.ID]) throws -> [Item] {
+        try change { transaction in
+            try transaction.update(ids) { $0.trashing == nil ? [$0.entry.moveToTrash(at: transaction.now)] : [] }
+        }
+    }
+
+    /// Takes items out of the trash.
+    @discardableResult
+    public func restore(_ ids: [Item.ID]) throws -> [Item] {
+        try change { transaction in
+            try ids.map { id in
+                try transaction.unset([.trash], on: .item(id))
+                return try transaction.record(id).release(by: .listing).item
+            }
+        }
+    }
+
+    /// Destroys items for good, in the trash or not: their keys, details, words and content all leave the vault.
+    @discardableResult
+    public func purge(_ ids: [Item.ID]) throws -> PurgeReport {
+        let purged = try withState { state in
+            try state.write { transaction in
+                let items = try ids.map { try transaction.record($0).release(by: .listing).item }
+                for id in Set(ids) { try transaction.purge(.item(id)) }
+                return items
+            }
+        }
+        do {
+            return PurgeReport(purged: purged, unfinished: try withState { try $0.doUpkeep() })
+        } catch {
+            return PurgeReport(purged: purged, unfinished: CofferError(error).description)
+        }
+    }
+}

@@ -1,0 +1,50 @@
+import CofferStore
+import FoundationEssentials
+
+/// The ways in which something of an item reaches a caller.
+enum WayOut {
+    /// Its details, in a list, a report or a search result.
+    case listing
+    /// Part of its text, in a search result.
+    case snippet
+    /// Its text, thumbnail or original.
+    case viewing
+    /// A plain copy on a disk.
+    case export
+}
+
+/// What one way out may have of an item. This file alone can make one, and it is the only source of a public `Item`
+/// and of the blobs that are handed to callers. So a rule added to `release` holds for every command and app.
+struct Release {
+    let item: Item
+    /// Nil for a listing, which gives no content.
+    let content: ItemRecord?
+
+    fileprivate init(item: Item, content: ItemRecord?) { (self.item, self.content) = (item, content) }
+}
+
+extension ItemRecord {
+    /// The one gate on the way out of the vault.
+    func release(by way: WayOut) throws -> Release {
+        // This build knows no mark, so it cannot tell what one allows. It shows the details and withholds the content.
+        let marks = marks
+        if let mark = marks.first, way == .viewing || way == .export {
+            throw CofferError(.refused, "\(label) has the mark \"\(mark)\", which only a newer Coffer can honour.")
+        }
+        let item = Item(
+            id: id, kind: kind, title: title, name: name, size: original?.length ?? 0, mediaType: mediaType?.name,
+            tags: tags, folder: folder, added: Date(milliseconds: added), date: date, type: type,
+            correspondent: correspondent, isFavourite: isFavourite, fields: fields,
+            trashed: trashing.map { Date(milliseconds: $0.time) }, isProtected: !marks.isEmpty, conflicts: conflicts,
+            pages: entry.number(.pages), width: entry.number(.width), height: entry.number(.height),
+            textProblem: textProblem, isUnread: isUnread)
+        return Release(item: item, content: way == .listing || !marks.isEmpty ? nil : self)
+    }
+}
+
+extension Index {
+    /// Leaves out any that have been purged since.
+    func listing(of ids: [Item.ID]) throws -> [Item] {
+        try ids.compactMap { try record($0)?.release(by: .listing).item }
+    }
+}

@@ -1,0 +1,116 @@
+import CofferStore
+import Synchronization
+
+/// The way to one space's stored state. It lends that state to one closure at a time, under the vault's lock and
+/// with the index up to date.
+final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are only touched under `turn`.
+    let vault: Vault
+    let keys: SpaceKeys
+    let notices = Notices()
+
+    private let turn = Mutex(())
+    private var index: Index?
+    private var isIndexOnDisk = true
+
+    init(vault: Vault, keys: SpaceKeys) { (self.vault, self.keys) = (vault, keys) }
+
+    var store: FolderStore { vault.store }
+
+    /// Writes a new space's first segment and its device record. The caller holds the lock.
+    static func begin(_ keys: SpaceKeys, in vault: Vault) throws {
+        var record = DeviceRecord(place: try DeviceRecord.place(of: vault))
+        let now = vault.surroundings.now()
+        let created = Fact(Assignment(.created, now), by: record.device, at: now)
+        let header = Segment.Header(writer: record.device, time: now, parents: [], replaces: [])
+        let segment = try Segment.stage(header, in: vault.store, keys: keys) { try $0(Entry(.space, facts: [created])) }
+        try vault.store.place([segment.file])
+        record.held = [segment.name.id]
+        let file = DeviceRecord.file(for: keys, in: vault)
+        try file.write(file.seal(record.encode))
+    }
+
+    func read<Result>(_ body: (Index) throws -> Result) throws -> Result {
+        try withState { try body($0.index) }
+    }
+
+    /// Commits the closure's changes as one segment, or none of them.
+    func write<Result>(_ body: (Transaction) throws -> Result) throws -> Result {
+        try withState { try $0.write(body) }
+    }
+
+    /// If the index fails, `body` runs again on a rebuilt one. So it must do nothing twice that matters, and a
+    /// commit must be its last use of the index.
+    func withState<Result>(_ body: (State) throws -> Result) throws -> Result {
+        var result: Result?
+        try turn.withLock { _ in
+            try vault.whileLocked(onLongWait: { notices.post("Waiting for another command to finish with the vault…") })
+            {
+                result = try withWorkingIndex(body)
+            }
+        }
+        guard let result else { preconditionFailure("the body did not run") }
+        return result
+    }
+
+    private func withWorkingIndex<Result>(_ body: (State) throws -> Result) throws -> Result {
+        var mayRebuild = true
+        while true {
+            do {
+                return try body(State(storage: self, index: currentIndex()))
+            } catch let failure as IndexFailure {
+                index = nil
+                guard isIndexOnDisk else { throw failure }
+                var isWritable = true
+                if case .unwritable = failure { isWritable = false }
+                if isWritable, mayRebuild, (try? files.remove()) != nil {
+                    mayRebuild = false
+                    notices.post("Rebuilding the index, which was damaged or out of date. No item is affected.")
+                } else {
+                    isIndexOnDisk = false
+                    notices.post("Using an index in memory, since \(failure).")
+                }
+            }
+        }
+    }
+
+    private var files: SealedPages.Files { SealedPages.Files(for: keys, in: vault) }
+
+    private func currentIndex() throws -> Index {
+        if let index, index.database.breakage == nil, (try? index.database.pages?.isCurrent() ?? true) == true {
+            return index
+        }
+        index = nil
+        let opened = try Index(isIndexOnDisk ? files : nil)
+        index = opened
+        return opened
+    }
+}
+
+/// Things that the user should hear of, though the work went on. They wait until there is a handler.
+final class Notices: Sendable {
+    private struct Queue {
+        var handler: (@Sendable (String) -> Void)?
+        var waiting: [String] = []
+        var last: String?
+    }
+
+    private let queue = Mutex(Queue())
+
+    func post(_ message: String) {
+        let handler = queue.withLock { queue -> (@Sendable (String) -> Void)? in
+            guard queue.last != message else { return nil }
+            queue.last = message
+            if queue.handler == nil { queue.waiting = queue.waiting.suffix(99) + [message] }
+            return queue.handler
+        }
+        handler?(message)
+    }
+
+    func deliver(to handler: @escaping @Sendable (String) -> Void) {
+        let waiting = queue.withLock { queue in
+            defer { (queue.handler, queue.waiting) = (handler, []) }
+            return queue.waiting
+        }
+        waiting.forEach(handler)
+    }
+}

@@ -1,0 +1,106 @@
+import CofferStore
+
+/// Changes that become one segment. What it reads includes its own changes.
+final class Transaction {
+    let index: Index
+    let now: Int
+    private let writer: Device.ID
+    private var changes: [Subject: Entry] = [:]
+    private var packWriters: [PackWriter] = []
+
+    fileprivate init(index: Index, writer: Device.ID, now: Int) {
+        (self.index, self.writer, self.now) = (index, writer, now)
+    }
+
+    func entry(_ subject: Subject) throws -> Entry {
+        let stored = try index.entry(subject)
+        return changes[subject].map(stored.merged) ?? stored
+    }
+
+    /// Gives fields new values, each replacing those that this device has seen. An automatic value never replaces
+    /// a user's, and a value that is already there is not written again.
+    func set(_ assignments: [Assignment], on subject: Subject) throws {
+        let current = try entry(subject)
+        var (facts, replaced): ([Fact], Set<Fact.Version>) = ([], [])
+        for new in assignments {
+            let old = current.facts.filter { $0.field == new.field.name && ($0.isAutomatic || !new.isAutomatic) }
+            if old.count == 1, old[0].value == new.value, old[0].blobs == new.blobs,
+                old[0].isAutomatic == new.isAutomatic
+            {
+                continue
+            }
+            facts.append(Fact(new, by: writer, at: now))
+            replaced.formUnion(old.map(\.version))
+        }
+        merge(Entry(subject, facts: facts, replacing: replaced))
+    }
+
+    /// Removes the facts of some fields, leaving them as if they had never been set.
+    func unset(_ fields: [Field], on subject: Subject) throws {
+        let old = try entry(subject).facts.filter { fact in fields.contains { $0.name == fact.field } }
+        merge(Entry(subject, replacing: Set(old.map(\.version))))
+    }
+
+    /// Replaces every version of an item that this device has seen, for good.
+    func purge(_ subject: Subject) throws {
+        let current = try entry(subject)
+        let tombstone = Fact(Assignment(.tombstone, true), by: writer, at: now)
+        merge(Entry(subject, facts: [tombstone], replacing: current.replaced.union(current.facts.map(\.version))))
+    }
+
+    func merge(_ entry: Entry) {
+        guard !entry.facts.isEmpty || !entry.replaced.isEmpty else { return }
+        changes[entry.subject] = changes[entry.subject]?.merged(with: entry) ?? entry
+    }
+
+    /// Commits a writer's packs along with the facts.
+    func include(_ packWriter: PackWriter) throws {
+        for pack in try packWriter.finish() {
+            try set([Assignment(.contents, bytes: ByteWriter.encode(pack.encode)).automatic], on: .pack(pack.name))
+        }
+        packWriters.append(packWriter)
+    }
+
+    /// Packs, then the segment, then the pin and the index. The segment's name is the point of no return.
+    fileprivate func commit(to state: State) throws {
+        guard !changes.isEmpty else { return }
+        let entries = changes.values.sorted { $0.subject < $1.subject }
+        let header = Segment.Header(writer: writer, time: now, parents: state.heads, replaces: [])
+        let segment = try Segment.stage(header, in: state.store, keys: state.keys) { try entries.forEach($0) }
+        for packWriter in packWriters { try packWriter.place() }
+        try state.store.place([segment.file])
+        do {
+            try state.didPlace(segment.name, header) {
+                try entries.forEach(index.merge)
+                try index.updateWords(from: state.store)
+            }
+        } catch is IndexFailure {
+            // The change is stored, and the next use of the index finds that it must catch up or be rebuilt.
+        } catch {
+            state.storage.notices.post("The change is stored, but afterwards Coffer \(CofferError(error))")
+        }
+    }
+}
+
+extension State {
+    func requireWritable() throws {
+        if let damage = health.damage { throw damage }
+    }
+
+    func write<Result>(_ body: (Transaction) throws -> Result) throws -> Result {
+        try requireWritable()
+        let transaction = Transaction(index: index, writer: try writer(), now: now)
+        let result = try body(transaction)
+        try transaction.commit(to: self)
+        return result
+    }
+}
+
+extension Fact {
+    init(_ assignment: Assignment, by writer: Device.ID, at time: Int) {
+        self.init(
+            version: .random(), field: assignment.field.name, rule: assignment.field.rule,
+            isAutomatic: assignment.isAutomatic, time: time, writer: writer, value: assignment.value,
+            blobs: assignment.blobs)
+    }
+}

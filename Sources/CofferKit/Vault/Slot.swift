@@ -1,0 +1,38 @@
+import CofferCrypto
+import CofferStore
+
+/// What a passphrase opens. Its local key opens the record that holds the phrase.
+struct Slot {
+    let localKey: SecretKey
+    var isDuress = false
+
+    /// The slot that a passphrase would have at one cost. Working this out is the slow step of an unlock.
+    static func file(
+        for passphrase: Passphrase, cost: PassphraseCost, header: VaultHeader, secret: DeviceSecret, in vault: Vault
+    ) throws -> LocalFile {
+        let stretched = try cost.function.stretch(passphrase.bytes, salt: header.salt)
+        return LocalFile("slot", under: HMAC.bind(stretched, under: secret.key), in: vault)
+    }
+
+    func encode(to writer: inout ByteWriter) {
+        writer.key(localKey)
+        writer.byte(isDuress ? 1 : 0)
+    }
+
+    func phraseRecord(in vault: Vault) -> LocalFile {
+        LocalFile("phrase record", under: localKey, in: vault)
+    }
+
+    /// Nil if the record is absent or damaged.
+    func phrase(in vault: Vault) throws -> RecoveryPhrase? {
+        try phraseRecord(in: vault).read { reader in
+            RecoveryPhrase(entropy: SecretBytes(copying: try reader.raw(RecoveryPhrase.entropySize)))
+        }.value
+    }
+}
+
+extension Slot {
+    init(from reader: inout ByteReader) throws {
+        self.init(localKey: try reader.key(), isDuress: try reader.flag())
+    }
+}

@@ -1,0 +1,20 @@
+import CofferCrypto
+import CofferStore
+
+/// A space's key, and the key for each purpose.
+package struct SpaceKeys: Sendable {
+    /// What the agent hands out. The phrase cannot be worked out from it.
+    package let root: SecretKey
+    let names: NameKey
+    let segments: SecretKey
+
+    package init(root: SecretKey) {
+        self.root = root
+        names = NameKey(root.derived(for: Context("names")))
+        segments = root.derived(for: Context("segments"))
+    }
+
+    init(_ phrase: RecoveryPhrase) {
+        self.init(root: SecretKey(derivedFrom: phrase.entropy, for: Context("space")))
+    }
+}

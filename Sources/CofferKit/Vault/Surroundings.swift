@@ -1,0 +1,28 @@
+import CofferReader
+import CofferStore
+import Glibc
+
+/// What a vault takes from the machine, passed in so that tests can supply their own.
+package struct Surroundings: Sendable {
+    package var disk = Disk.real
+    /// Milliseconds since 1970.
+    package var now: @Sendable () -> Int = { milliseconds(on: CLOCK_REALTIME) }
+    /// Milliseconds since the machine started, sleep included. Nobody can set this clock.
+    package var uptime: @Sendable () -> Int = { milliseconds(on: CLOCK_BOOTTIME) }
+    package var bootID: @Sendable () -> [UInt8] = { systemIdentity("/proc/sys/kernel/random/boot_id") }
+    package var machineID: @Sendable () -> [UInt8] = { systemIdentity("/etc/machine-id") }
+    package var workerPath: @Sendable () -> String? = { Reader.locateWorker() }
+
+    package init() {}
+}
+
+private func milliseconds(on clock: clockid_t) -> Int {
+    var time = timespec()
+    clock_gettime(clock, &time)
+    return time.tv_sec * 1000 + time.tv_nsec / 1_000_000
+}
+
+/// Empty where the system has none, as in some containers.
+private func systemIdentity(_ path: String) -> [UInt8] {
+    (try? Disk.real.contents(of: FilePath(path), limit: 64)) ?? []
+}

@@ -1,0 +1,3 @@
+import CofferCLI
+
+Program.main()
