@@ -40,6 +40,11 @@ let package = Package(
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),
         .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),
 
+        .target(name: "CofferTestSupport", dependencies: ["CofferStore"], path: "Tests/CofferTestSupport"),
+        .testTarget(name: "CofferCryptoTests", dependencies: ["CofferCrypto", "CofferTestSupport"]),
+        .testTarget(name: "CofferStoreTests", dependencies: ["CofferStore", "CofferTestSupport"]),
+        .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferTestSupport"]),
+        .testTarget(name: "CofferCLITests", dependencies: ["CofferCLI", "CofferTestSupport"]),
         .executableTarget(name: "SandboxProbe", dependencies: ["CofferSandbox"], path: "Tests/SandboxProbe"),
         .testTarget(name: "CofferReaderTests", dependencies: ["CofferReader", "CofferMessages", "CofferSamples"]),
     ]

@@ -45,9 +45,15 @@ extension Vault {
             try target.requireUnused(byOtherThan: keys, in: self)
             try whileLocked {
                 let file = SlotRecord.file(for: keys, in: self)
-                let record = try file.read(SlotRecord.init).value
+                let reading = try file.read(SlotRecord.init)
+                let record = reading.value
                 if record == nil { try setAside(file.path) }
                 try writeSlots(target.newest, leadingTo: phrase, replacing: record ?? SlotRecord())
+                // With no local files at all, these objects were brought here, and this device starts from them.
+                let device = DeviceRecord.file(for: keys, in: self)
+                if case .absent = reading, try disk.status(of: device.path) == nil {
+                    try device.write(device.seal(DeviceRecord(place: DeviceRecord.place(of: self)).encode))
+                }
             }
             return Space(vault: self, keys: keys)
         }

@@ -1,0 +1,44 @@
+PREFIX ?= /usr/local
+RELEASE := .build/release
+# A static standard library lets the programs start quickly, and run where Swift is not installed.
+RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
+SHARE := $(DESTDIR)$(PREFIX)/share
+
+.PHONY: build demo test lint bench install uninstall clean
+
+build:
+	@scripts/install-packages.sh build
+	swift build $(RELEASE_FLAGS) $(SWIFT_FLAGS)
+
+demo: build
+	@scripts/demo.sh $(RELEASE)
+
+test:
+	@scripts/install-packages.sh build test
+	swift test $(if $(FILTER),--filter '$(FILTER)')
+
+lint:
+	@scripts/install-packages.sh lint
+	@scripts/lint.sh
+
+bench: build
+	@scripts/install-packages.sh bench
+	python3 bench/run.py $(RELEASE) $(ONLY)
+
+install: build
+	install -D -s -m 755 $(RELEASE)/coffer "$(DESTDIR)$(PREFIX)/bin/coffer"
+	install -D -s -m 755 $(RELEASE)/coffer-worker "$(DESTDIR)$(PREFIX)/libexec/coffer/coffer-worker"
+	install -d "$(SHARE)/bash-completion/completions" "$(SHARE)/zsh/site-functions" "$(SHARE)/fish/vendor_completions.d"
+	$(RELEASE)/coffer completions bash > "$(SHARE)/bash-completion/completions/coffer"
+	$(RELEASE)/coffer completions zsh > "$(SHARE)/zsh/site-functions/_coffer"
+	$(RELEASE)/coffer completions fish > "$(SHARE)/fish/vendor_completions.d/coffer.fish"
+	install -D -m 644 -t "$(SHARE)/doc/coffer" README.md LICENSE NOTICE
+	install -D -m 644 -t "$(SHARE)/doc/coffer/docs" docs/*.md
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/coffer" "$(SHARE)/bash-completion/completions/coffer" \
+		"$(SHARE)/zsh/site-functions/_coffer" "$(SHARE)/fish/vendor_completions.d/coffer.fish"
+	rm -rf "$(DESTDIR)$(PREFIX)/libexec/coffer" "$(SHARE)/doc/coffer"
+
+clean:
+	rm -rf .build

@@ -1,0 +1,71 @@
+import CofferCrypto
+import CofferStore
+import CofferTestSupport
+import Testing
+
+struct PackTests {
+    let scratch: Scratch
+    let store: FolderStore
+    let names = NameKey(.random())
+
+    init() throws {
+        scratch = try Scratch()
+        store = FolderStore(root: FilePath(scratch.path), disk: .real)
+    }
+
+    func seal(_ contents: [[UInt8]]) throws -> (readers: [BlobReader], packs: [Pack]) {
+        let writer = PackWriter(.originals, in: store, names: names)
+        let blobs = try contents.map { bytes in
+            try writer.seal(length: bytes.count) { buffer, offset in
+                bytes[offset..<offset + buffer.count].withUnsafeBytes(buffer.copyMemory)
+            } didSeal: { _ in
+            }
+        }
+        let packs = try writer.finish()
+        try writer.place()
+        let locations = packs.flatMap(\.locations)
+        return (blobs.map { blob in BlobReader(blob, at: locations.filter { $0.blob == blob.id }.map(\.location), in: store) }, packs)
+    }
+
+    @Test func aLargeBlobSpansPacksAndAnyRangeOfItComesBack() throws {
+        let large = noise(34 << 20)
+        let (readers, packs) = try seal([[], [1, 2, 3], large, [4]])
+        #expect(packs.map(\.size) == [32 << 20, Padding.paddedSize(packs[1].usedSize)])
+        #expect(try packs.allSatisfy { try $0.hasIntactPadding(in: store, names: names) })
+        #expect(try [0, 1, 3].map { try readers[$0].readAll() } == [[], [1, 2, 3], [4]])
+        for range in [0..<1, 65_535..<65_537, 33_400_000..<33_700_000, large.count - 5..<large.count + 9, 7..<7] {
+            var bytes: [UInt8] = []
+            try readers[2].read(range) { bytes += $0 }
+            #expect(bytes[...] == large[range.clamped(to: large.indices)])
+        }
+    }
+
+    @Test func nothingPastADamagedChunkIsReleased() throws {
+        let original = noise(3 << 20)
+        let (readers, packs) = try seal([original])
+        try flipByte(of: store.path(of: packs[0].name, as: .pack).description, at: 2_000_000)
+        var released: [UInt8] = []
+        let damage = #expect(throws: DamagedBlob.self) { try readers[0].read(0..<Int.max) { released += $0 } }
+        #expect(damage?.packs == [packs[0].name])
+        #expect(released.count < 2_000_000 && released[...] == original[..<released.count])
+    }
+
+    @Test func twoCopiesDamagedInDifferentChunksStillGiveTheBlob() throws {
+        let (readers, packs) = try seal([noise(300_000)])
+        let path = store.path(of: packs[0].name, as: .pack).description
+        try overwrite(path + ".sync-conflict", with: contents(of: path))
+        try flipByte(of: path, at: 10)
+        try flipByte(of: path, at: 70_000)
+        try flipByte(of: path + ".sync-conflict", at: 200_000)
+        #expect(try readers[0].readAll() == noise(300_000))
+    }
+
+    @Test func packsThatWereNeverPlacedLeaveNothing() throws {
+        do {
+            let writer = PackWriter(.derived, in: store, names: names)
+            _ = try (writer.seal(noise(5000)), writer.finish())
+            #expect(files(below: scratch.path).count == 1)
+        }
+        #expect(files(below: scratch.path).isEmpty)
+    }
+}

@@ -1,0 +1,32 @@
+"""Times whole commands beside their peers: run.py FOLDER_OF_PROGRAMS [BENCHMARK…]."""
+
+import os
+import sys
+from pathlib import Path
+
+import storing
+from measuring import RUNS, scratch_folder
+
+BENCHMARKS = {"large": storing.large_file, "small": storing.small_files}
+
+
+def main() -> int:
+    programs, chosen = Path(sys.argv[1]).resolve(), sys.argv[2:] or list(BENCHMARKS)
+    if unknown := set(chosen) - set(BENCHMARKS):
+        raise SystemExit(f"there is no benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")
+    os.environ["PATH"] = f"{programs}:{os.environ['PATH']}"
+    os.environ["COFFER_VAULT"] = "vault"
+    os.environ.pop("COFFER_PASSPHRASE_FILE", None)
+    print(f"Medians of {RUNS} runs on {os.cpu_count()} cores, with a warm page cache and the agent unlocked.")
+    misses = 0
+    for name in chosen:
+        with scratch_folder(Path(".build/bench").resolve()):
+            for result in BENCHMARKS[name]():
+                verdict = "met" if result.is_met else "MISSED"
+                print(f"{result.work:34} {result.measured:56} target {result.target}: {verdict}", flush=True)
+                misses += not result.is_met
+    return 1 if misses else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,51 @@
+"""Storing and reading back, beside age and restic."""
+
+import random
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from measuring import Contender, Result, faster, fresh_vault, peak_mebibytes, race, shell
+
+
+def large_file() -> Iterator[Result]:
+    shell("head -c 1G /dev/urandom > large && age-keygen -o age.key")
+    recipient = shell("age-keygen -y age.key").strip()
+    ours = Contender("coffer add large", fresh_vault)
+    theirs = Contender(f"age -r {recipient} -o large.age large && sync large.age", lambda: shell("rm -f large.age"))
+    yield faster("durable add of 1 GiB", "age + sync", race(ours, theirs), 1)
+
+    shell("coffer cat large | cmp - large")
+    for name, sink in [("to /dev/null", "> /dev/null"), ("into a pipe", "| cat > /dev/null")]:
+        times = race(Contender(f"coffer cat large {sink}"), Contender(f"age -d -i age.key large.age {sink}"))
+        yield faster(f"cat of 1 GiB {name}", "age -d", times, 2)
+
+    shell("rm large.age && cat large large large large > huge")
+    for size, name in [(1, "large"), (4, "huge")]:
+        fresh_vault()
+        add, cat = peak_mebibytes(f"coffer add {name}"), peak_mebibytes(f"coffer cat {name} > /dev/null")
+        yield Result(f"memory for {size} GiB", f"add {add:.0f} MiB, cat {cat:.0f} MiB", "100 MiB", max(add, cat) < 100)
+
+
+def make_small_files(folder: Path, count: int) -> None:
+    """Files of 2 to 60 KB. They are random, as scans and photos are to a compressor."""
+    generator = random.Random(1)
+    for number in range(count):
+        path = folder / f"{number % 100:02}" / f"file-{number}.bin"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(generator.randbytes(generator.randint(2_000, 60_000)))
+
+
+def small_files() -> Iterator[Result]:
+    make_small_files(Path("small"), 10_000)
+    restic = "restic --quiet --no-cache --repo restic --password-file passphrase"
+
+    def fresh_repository() -> None:
+        shutil.rmtree("restic", ignore_errors=True)
+        shell(f"{restic} init")
+
+    times = race(Contender("coffer add --no-read small", fresh_vault), Contender(f"{restic} backup small", fresh_repository))
+    yield faster("add --no-read of 10,000 files", "restic backup", times, 1.3)
+    fresh_vault()
+    memory = peak_mebibytes("coffer add --no-read small")
+    yield Result("memory for 10,000 files", f"{memory:.0f} MiB", "100 MiB", memory < 100)

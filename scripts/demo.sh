@@ -1,0 +1,37 @@
+#!/usr/bin/env bash
+# Seals generated paperwork in a throw-away vault and searches it. The argument is the folder of built programs.
+set -euo pipefail
+
+PATH="$(realpath "$1"):$PATH"
+scratch=$(mktemp -d)
+export COFFER_VAULT="$scratch/vault"
+unset COFFER_PASSPHRASE_FILE
+trap 'coffer lock 2>/dev/null || true; rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+show() {
+    printf '\n$ %s\n' "$*"
+    "$@"
+}
+
+coffer-samples Documents >/dev/null
+echo "only for this demonstration" >passphrase
+
+show coffer init --passphrase-file passphrase --yes
+show coffer unlock --passphrase-file passphrase
+show coffer add Documents
+show coffer search boiler warranty
+
+found=$(coffer search boiler warranty --limit 1 2>/dev/null | awk 'NR == 1 { print $1 }')
+show coffer edit "$found" --title "Boiler warranty" --tag house --date 2024-03-14
+show coffer search warr\* tag:house year:2024
+
+printf '\n$ coffer cat "Boiler warranty" | cmp - Documents/house/scan-0042.pdf\n'
+coffer cat "Boiler warranty" | cmp - Documents/house/scan-0042.pdf
+echo "The scan came back byte for byte."
+
+printf '\n$ grep -ril -e boiler -e warranty vault\n'
+if grep -ril -e boiler -e warranty vault; then exit 1; fi
+echo "No file of the vault holds those words."
+
+show coffer verify

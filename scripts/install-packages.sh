@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# Installs the Debian packages that are missing for some jobs: build, test, lint, bench.
+set -euo pipefail
+
+packages_for() {
+    case "$1" in
+    build)
+        echo pkg-config libssl-dev libsodium-dev libsqlite3-dev libutf8proc-dev libseccomp-dev libvips-dev \
+            libheif-dev libpoppler-glib-dev poppler-data libtesseract-dev libleptonica-dev tesseract-ocr-eng \
+            libuchardet-dev fonts-dejavu-core fonts-urw-base35
+        ;;
+    test) echo strace zsh fish tesseract-ocr-deu qpdf ;;
+    lint) echo shellcheck python3 python3-venv ;;
+    bench) echo python3 age restic time ;;
+    *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
+    esac
+}
+
+wanted=()
+for job in "$@"; do
+    list=$(packages_for "$job")
+    read -r -a names <<<"$list"
+    wanted+=("${names[@]}")
+done
+
+if ! command -v dpkg-query >/dev/null; then
+    echo "This system is not Debian. Coffer needs its equivalents of: ${wanted[*]}" >&2
+    exit 0
+fi
+
+missing=()
+for name in "${wanted[@]}"; do
+    dpkg-query -W -f '${Status}\n' "$name" 2>/dev/null | grep -q 'ok installed' || missing+=("$name")
+done
+[ ${#missing[@]} -eq 0 ] && exit 0
+
+echo "Installing ${missing[*]}" >&2
+as_root=(env DEBIAN_FRONTEND=noninteractive)
+[ "$(id -u)" -eq 0 ] || as_root=(sudo "${as_root[@]}")
+"${as_root[@]}" apt-get update -qq
+"${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}"

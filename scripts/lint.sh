@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Lints every language in the project, tests included.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+tools=.build/lint-tools
+if [ ! -x "$tools/bin/mypy" ]; then
+    python3 -m venv "$tools"
+    "$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.8.4 mypy==1.14.0
+fi
+
+swift format lint --strict --recursive --parallel Package.swift Sources Tests
+shellcheck scripts/*.sh .ci/run
+"$tools/bin/ruff" check --line-length 120 bench
+"$tools/bin/ruff" format --check --line-length 120 bench
+"$tools/bin/mypy" --strict bench
