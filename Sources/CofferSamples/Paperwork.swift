@@ -1,4 +1,4 @@
-import FoundationEssentials
+import Glibc
 
 /// A household's paperwork, from businesses that do not exist.
 package enum Paperwork {
@@ -19,11 +19,17 @@ package enum Paperwork {
     /// Writes the files under `folder`, making it if needed. It overwrites nothing.
     package static func write(to folder: String) throws {
         for (path, bytes) in try files() {
-            let file = URL(filePath: folder).appending(path: path)
-            try FileManager.default.createDirectory(
-                at: file.deletingLastPathComponent(), withIntermediateDirectories: true)
-            try Data(bytes).write(to: file, options: .withoutOverwriting)
+            let file = folder + "/" + path
+            // A folder that cannot be made shows as a file that cannot be written.
+            for slash in file.indices where file[slash] == "/" { mkdir(String(file[...slash]), 0o777) }
+            guard let stream = fopen(file, "wx") else { throw failure(writing: file) }
+            let isWhole = fwrite(bytes, 1, bytes.count, stream) == bytes.count
+            guard fclose(stream) == 0, isWhole else { throw failure(writing: file) }
         }
+    }
+
+    private static func failure(writing file: String) -> SampleError {
+        SampleError(description: "\(file): \(String(cString: strerror(errno)))")
     }
 
     /// Enough for the sample: the euro sign and Latin-1.

@@ -1,6 +1,7 @@
 import CPoppler
 import CVips
 import Glibc
+import Synchronization
 
 /// A sheet as a scanner or camera would deliver it.
 package struct Scan: Sendable {
@@ -70,11 +71,19 @@ package struct Scan: Sendable {
         return try body(surface)
     }
 
-    private static let isVipsStarted = vips_init("coffer-samples") == 0
+    /// Whether libvips started. It sets up its formats on first use, which is not safe on two threads at once.
+    private static let vips = Mutex(vips_init("coffer-samples") == 0)
 
     private static func encode(_ scans: [Scan], as format: String, exifOrientation: Int32?) throws -> [UInt8] {
+        try vips.withLock { isStarted in
+            guard isStarted else { throw SampleError(description: "libvips could not start") }
+            return try encodeAlone(scans, as: format, exifOrientation: exifOrientation)
+        }
+    }
+
+    private static func encodeAlone(_ scans: [Scan], as format: String, exifOrientation: Int32?) throws -> [UInt8] {
         let failure = SampleError(description: "libvips could not write \(format)")
-        guard isVipsStarted, let first = scans.first else { throw failure }
+        guard let first = scans.first else { throw failure }
         return try withSurface(of: scans) { surface in
             var images: [UnsafeMutablePointer<VipsImage>] = []
             defer { for image in images { g_object_unref(image) } }

@@ -54,6 +54,25 @@ import Testing
         standIn.reader.close()
     }
 
+    /// A reader whose worker is told by the kernel that it has no such system call.
+    private func kernel(without call: String) throws -> StandIn {
+        try StandIn("exec strace -o /dev/null -e inject=\(call):error=ENOSYS '\(realWorker)'")
+    }
+
+    @Test func withoutSeccompNothingIsRead() throws {
+        let standIn = try kernel(without: "seccomp")
+        let reading = try standIn.reader.read(Array("hello".utf8))
+        #expect(reading.pages == [])
+        #expect(reading.problem == "the worker's sandbox could not be set up (it needs a kernel with seccomp)")
+        #expect(throws: ReaderError.self) { try standIn.reader.capabilities() }
+    }
+
+    @Test func withoutLandlockTheWorkerReadsAndSaysSo() throws {
+        let standIn = try kernel(without: "landlock_create_ruleset")
+        #expect(try standIn.reader.read(Array("hello".utf8)).pages == ["hello"])
+        #expect(try !standIn.reader.capabilities().hasLandlock)
+    }
+
     @Test func workerInheritsNoVariableOrDescriptor() throws {
         let inheritable = fcntl(STDERR_FILENO, F_DUPFD, 100)
         defer { close(inheritable) }

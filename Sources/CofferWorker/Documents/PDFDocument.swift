@@ -70,14 +70,21 @@ final class PDFDocument: Document {
             for glyph in type { picture.erase(glyph.scaled(by: scale).grown(by: 1.5)) }
             return picture
         }
-        if !isMostlyImage {
-            let marks = try render(at: Self.glanceDotsPerPoint).marks()
-            let letterLike = (marks.dark + marks.light).count {
-                (4...150).contains(min($0.width, $0.height) + 1) && $0.area >= 12
-            }
-            guard letterLike >= 3 else { return nil }
+        if isMostlyImage { return try render(at: Self.ocrDotsPerPoint) }
+
+        let glance = try render(at: Self.glanceDotsPerPoint)
+        let marks = try glance.marks()
+        let letterLike = (marks.dark + marks.light).filter {
+            (3...150).contains(min($0.width, $0.height)) && $0.area >= 12
         }
-        return try render(at: Self.ocrDotsPerPoint)
+        guard letterLike.count >= 3 else { return nil }
+        let picture = try render(at: Self.ocrDotsPerPoint)
+        // Small print in an image shows no letters at a glance, so images are always part of what is read.
+        let parts =
+            letterLike.map { $0.scaled(by: picture.width / glance.width) }
+            + images.map { $0.scaled(by: picture.width / page.width) }
+        let bounds = Frame(around: parts).grown(by: 60)
+        return try picture.cropped(to: bounds.clipped(toWidth: picture.width, height: picture.height))
     }
 
     /// poppler silently rebuilds what it can of a file whose end is missing.

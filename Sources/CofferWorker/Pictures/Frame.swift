@@ -24,6 +24,21 @@ struct Frame {
     }
 }
 
+extension Frame {
+    /// The smallest frame that holds all of `frames`.
+    init(around frames: [Frame]) {
+        let (left, top) = (frames.map(\.left).min() ?? 0, frames.map(\.top).min() ?? 0)
+        let (right, bottom) = (frames.map(\.right).max() ?? 0, frames.map(\.bottom).max() ?? 0)
+        self.init(left: left, top: top, width: right - left, height: bottom - top)
+    }
+
+    /// The part that lies within a picture of the given size.
+    func clipped(toWidth limitX: Double, height limitY: Double) -> Frame {
+        let (left, top) = (max(0, left), max(0, top))
+        return Frame(left: left, top: top, width: min(limitX, right) - left, height: min(limitY, bottom) - top)
+    }
+}
+
 extension Int32 {
     /// The nearest whole number of pixels. Sizes come from documents, so any value is accepted.
     init(pixels value: Double) {

@@ -92,11 +92,18 @@ final class Picture {
         return (try? Picture(pixBackgroundNormMorph(pix, nil, reduction, 7, 240))) ?? self
     }
 
-    /// Paints the given part white.
+    /// Paints the given part in its commonest tone, which is that of the ground, so that no patch is left.
     func erase(_ frame: Frame) {
-        pixRasterop(
-            pix, Int32(pixels: frame.left), Int32(pixels: frame.top), Int32(pixels: frame.width),
-            Int32(pixels: frame.height), PIX_SET, nil, 0, 0)
+        var box = boxCreate(
+            Int32(pixels: frame.left), Int32(pixels: frame.top), Int32(pixels: frame.width), Int32(pixels: frame.height)
+        )
+        defer { boxDestroy(&box) }
+        guard box != nil else { return }
+        var histogram = pixGetGrayHistogramInRect(pix, box, 1)
+        defer { numaDestroy(&histogram) }
+        var ground: Int32 = 255
+        guard histogram != nil, numaGetMax(histogram, nil, &ground) == 0 else { return }
+        pixSetInRectArbitrary(pix, box, UInt32(clamping: ground))
     }
 
     /// The bounds of every connected mark that is darker than its surroundings, and of every one that is lighter.

@@ -16,6 +16,8 @@ struct PagePose {
     private static let runsTried = 6
     /// With this much evidence, no other pose is tried.
     private static let convincing = 20
+    /// Enlarging a picture beyond this costs more time than it gains words.
+    private static let mostEnlargedPixels = 16_000_000.0
     /// Tesseract follows lines that slope this little, about 1.4 degrees.
     private static let harmlessTilt = 0.025
 
@@ -67,7 +69,8 @@ struct PagePose {
         var picture = isLightOnDark ? try original.inverted() : original
         if !picture.isCleanPaper { picture = picture.withEvenLight(letterHeight: letterHeight) }
         var scale = letterHeight < 16 ? min(4, 22 / letterHeight) : smallLetterHeight > 28 ? 23 / smallLetterHeight : 1
-        scale = min(scale, max(1, Picture.largestScale(width: picture.width, height: picture.height)))
+        let room = Picture.largestScale(width: picture.width, height: picture.height, pixels: Self.mostEnlargedPixels)
+        scale = min(scale, max(1, room))
         if scale != 1 { picture = try picture.scaled(by: scale) }
         picture = try picture.turned(quartersClockwise: quarterTurns)
         // Rotating grows the picture, which a long strip cannot afford.

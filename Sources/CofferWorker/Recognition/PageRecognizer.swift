@@ -65,8 +65,8 @@ final class PageRecognizer {
         let seen = words.filter { $0.confidence >= 40 }.map { $0.frame.grown(by: 2) }
         let open = runs.filter { run in
             let letters = run.letters
-            let (top, bottom) = (letters.map(\.top).min() ?? 0, letters.map(\.bottom).max() ?? 0)
-            let nearby = (run.isLight ? seen : settled).filter { $0.bottom >= top && $0.top <= bottom }
+            let bounds = Frame(around: letters)
+            let nearby = (run.isLight ? seen : settled).filter { $0.bottom >= bounds.top && $0.top <= bounds.bottom }
             let unread = letters.filter { letter in
                 !nearby.contains { $0.contains(x: letter.centreX, y: letter.centreY) }
             }
