@@ -54,6 +54,13 @@ import Testing
         #expect(try Reader.real.read(bytes).missing(Sheet.cardWords) == [])
     }
 
+    @Test func posterLosesAndRepeatsNoLine() throws {
+        let lines = (100..<170).map { "Parcel \($0) delivered" }
+        let poster = Scan(Sheet("Register", lines, width: 1600, height: 1600))
+        let reading = try Reader.real.read(poster.encoded(as: ".png[compression=1]"))
+        #expect(reading.pages == [(["Register"] + lines).joined(separator: "\n")])
+    }
+
     @Test func faxPagesAreMadeSquareAndKeptInOrder() throws {
         let bytes = try Scan.tiff(of: [Sheet.card, .slip].map { Scan($0, across: 204, down: 98) })
         let reading = try Reader.real.read(bytes)

@@ -13,6 +13,8 @@ final class PageRecognizer {
     /// A photo is read in full only if its best runs gave this many.
     private static let photoEvidence = 6
     private static let mostSecondLooks = 80
+    /// A little more than A3 at 300 dpi.
+    private static let mostPixelsAtOnce = 18_000_000.0
 
     init(models: TrainedData) { self.models = models }
 
@@ -33,8 +35,7 @@ final class PageRecognizer {
         let pose = try PagePose(of: picture, runs: runs, engine: engine)
         guard pose.evidence >= Self.photoEvidence || picture.isCleanPaper else { return page }
         let (upright, letterHeight) = try pose.straighten(picture)
-        // Ordinary type has letters about a twelfth of an inch high.
-        var lines = engine.read(upright, as: .page, resolution: min(600, max(150, letterHeight * 12.5)))
+        var lines = try Self.firstLook(at: upright, letterHeight: letterHeight, engine: engine)
         let levelRuns =
             upright === picture ? runs.filter { !$0.isVertical } : try TextSurvey.runs(in: upright, alsoVertical: false)
         lines += try secondLook(at: levelRuns, in: upright, after: lines, engine: engine)
@@ -53,6 +54,26 @@ final class PageRecognizer {
             engine = try? Tesseract(folder: models.folder, languages: languages)
         }
         return engine
+    }
+
+    /// Reads the whole page. Tesseract's time grows with the square of the number of words, so a poster or plan is
+    /// read in strips. They overlap, and a line belongs to the strip that holds its middle.
+    private static func firstLook(at picture: Picture, letterHeight: Double, engine: Tesseract) throws
+        -> [RecognizedLine]
+    {
+        // Ordinary type has letters about a twelfth of an inch high.
+        let resolution = min(600, max(150, letterHeight * 12.5))
+        guard picture.width * picture.height > mostPixelsAtOnce else {
+            return engine.read(picture, as: .page, resolution: resolution)
+        }
+        let overlap = (letterHeight * 3).rounded()
+        let step = max(overlap * 6, (mostPixelsAtOnce / 3 / picture.width).rounded())
+        return try stride(from: 0, to: picture.height, by: step).flatMap { top in
+            let strip = Frame(left: 0, top: top - overlap, width: picture.width, height: step + 2 * overlap)
+            return engine.read(try picture.cropped(to: strip), as: .page, resolution: resolution)
+                .map { $0.moved(down: strip.top) }
+                .filter { (top..<top + step).contains(Frame(around: $0.words.map(\.frame)).centreY) }
+        }
     }
 
     /// Reads on their own the runs that the whole page's reading skipped or was unsure of: table cells, labels in

@@ -29,6 +29,13 @@ struct RecognizedLine {
     /// The mean over its letters.
     var confidence: Double { words.reduce(0) { $0 + $1.confidence * Double($1.length) } / Double(max(1, length)) }
 
+    func moved(down distance: Double) -> RecognizedLine {
+        RecognizedLine(
+            words: words.map {
+                RecognizedWord(text: $0.text, confidence: $0.confidence, frame: $0.frame.moved(x: 0, y: distance))
+            })
+    }
+
     /// Tesseract splits Chinese and Japanese into words, between which these scripts have no space.
     var text: String {
         func isUnspaced(_ scalar: Unicode.Scalar?) -> Bool { (0x2E80...0x9FFF).contains(scalar?.value ?? 0) }
