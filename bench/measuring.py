@@ -81,10 +81,11 @@ class Result:
 
     work: str
     measured: str
-    target: str
+    target: str | None
     is_met: bool
 
 
-def faster(work: str, peer: str, times: list[float], target: float) -> Result:
+def faster(work: str, peer: str, times: list[float], target: float | None) -> Result:
     ratio = times[1] / times[0]
-    return Result(work, f"{ratio:.2f}x as fast as {peer} ({times[0]:.2f} s, {times[1]:.2f} s)", f"{target}x", ratio >= target)
+    measured = f"{ratio:.2f}x as fast as {peer} ({times[0]:.2f} s, {times[1]:.2f} s)"
+    return Result(work, measured, f"{target}x" if target else None, ratio >= (target or 0))

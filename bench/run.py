@@ -22,8 +22,8 @@ def main() -> int:
     for name in chosen:
         with scratch_folder(Path(".build/bench").resolve()):
             for result in BENCHMARKS[name]():
-                verdict = "met" if result.is_met else "MISSED"
-                print(f"{result.work:34} {result.measured:56} target {result.target}: {verdict}", flush=True)
+                verdict = f"target {result.target}: {'met' if result.is_met else 'MISSED'}" if result.target else ""
+                print(f"{result.work:34} {result.measured:56} {verdict}", flush=True)
                 misses += not result.is_met
     return 1 if misses else 0
 

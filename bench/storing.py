@@ -16,9 +16,10 @@ def large_file() -> Iterator[Result]:
     yield faster("durable add of 1 GiB", "age + sync", race(ours, theirs), 1)
 
     shell("coffer cat large | cmp - large")
-    for name, sink in [("to /dev/null", "> /dev/null"), ("into a pipe", "| cat > /dev/null")]:
+    # Through a pipe, the kernel's copying and the reader take as much as decrypting does, so that has no target.
+    for name, sink, target in [("", "> /dev/null", 2), (" into a pipe", "| cat > /dev/null", None)]:
         times = race(Contender(f"coffer cat large {sink}"), Contender(f"age -d -i age.key large.age {sink}"))
-        yield faster(f"cat of 1 GiB {name}", "age -d", times, 2)
+        yield faster(f"cat of 1 GiB{name}", "age -d", times, target)
 
     shell("rm large.age && cat large large large large > huge")
     for size, name in [(1, "large"), (4, "huge")]:
@@ -44,7 +45,9 @@ def small_files() -> Iterator[Result]:
         shutil.rmtree("restic", ignore_errors=True)
         shell(f"{restic} init")
 
-    times = race(Contender("coffer add --no-read small", fresh_vault), Contender(f"{restic} backup small", fresh_repository))
+    times = race(
+        Contender("coffer add --no-read small", fresh_vault), Contender(f"{restic} backup small", fresh_repository)
+    )
     yield faster("add --no-read of 10,000 files", "restic backup", times, 1.3)
     fresh_vault()
     memory = peak_mebibytes("coffer add --no-read small")

@@ -10,7 +10,7 @@ if [ ! -x "$tools/bin/mypy" ]; then
 fi
 
 swift format lint --strict --recursive --parallel Package.swift Sources Tests
-shellcheck scripts/*.sh .ci/run
+shellcheck scripts/*.sh Tests/Fixtures/*.sh .ci/run
 "$tools/bin/ruff" check --line-length 120 bench
 "$tools/bin/ruff" format --check --line-length 120 bench
 "$tools/bin/mypy" --strict bench

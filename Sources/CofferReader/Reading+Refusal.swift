@@ -3,6 +3,6 @@ extension Reading {
     package init?(refusingSize size: Int) {
         guard size > ReadingLimits.fileBytes else { return nil }
         self.init()
-        problem = "it is larger than the \(ReadingLimits.fileBytes >> 20) MiB that Coffer reads"
+        problem = "it is larger than \(ReadingLimits.fileBytes >> 20) MiB"
     }
 }

@@ -14,11 +14,13 @@ struct AgentTests {
     @Test func anIdleAgentLocksItself() throws {
         let shell = try Shell()
         try shell.run("coffer config lock.idle 1s && coffer unlock --passphrase-file pass")
-        try shell.run("for try in $(seq 600); do [ -z \"$(ls run/coffer)\" ] && break; sleep 0.1; done; coffer ls", exits: 3)
+        try shell.run(
+            "for try in $(seq 600); do [ -z \"$(ls run/coffer)\" ] && break; sleep 0.1; done; coffer ls", exits: 3)
     }
 
     @Test func noAgentStartsInAFolderThatOthersCanEnter() throws {
-        try Shell().run("coffer lock && chmod 755 run/coffer && coffer unlock --passphrase-file pass", exits: 1, saying: "only you")
+        try Shell().run(
+            "coffer lock && chmod 755 run/coffer && coffer unlock --passphrase-file pass", exits: 1, saying: "only you")
     }
 
     @Test(.enabled(if: geteuid() == 0, "only root can act as two users"))
@@ -26,7 +28,9 @@ struct AgentTests {
         let shell = try Shell(bare: true)
         let asNobody = "setpriv --reuid nobody --regid nogroup --clear-groups"
         try shell.run("cp \(Programs.coffer) coffer && chown -R nobody . && chmod 755 .")
-        try shell.run("\(asNobody) sh -c './coffer init \(Shell.cheap) --passphrase-file pass && ./coffer unlock --passphrase-file pass'")
+        try shell.run(
+            "\(asNobody) sh -c './coffer init \(Shell.cheap) --passphrase-file pass && ./coffer unlock --passphrase-file pass'"
+        )
         defer { _ = try? shell.attempt("\(asNobody) ./coffer lock") }
 
         // Root gets past the folder's permissions, so only the check of the peer stands in its way.
@@ -34,7 +38,10 @@ struct AgentTests {
             perl -MIO::Socket::UNIX -e '$SIG{PIPE} = "IGNORE"; $s = IO::Socket::UNIX->new(Peer => glob "run/coffer/*") or die;
             print $s "\1"; print 0 + read($s, $answer, 99), " ", unpack("i", $s->sockopt(SO_PEERCRED))'
             """#
-        let (own, other) = (try shell.run("\(asNobody) \(ask)").text.split(separator: " "), try shell.run(ask).text.split(separator: " "))
+        let (own, other) = (
+            try shell.run("\(asNobody) \(ask)").text.split(separator: " "),
+            try shell.run(ask).text.split(separator: " ")
+        )
         #expect(own.first == "33" && other.first == "0")
         try shell.run("\(asNobody) cat /proc/\(own.last ?? "")/environ", exits: 1, saying: "Permission denied")
     }

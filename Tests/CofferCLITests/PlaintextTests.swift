@@ -6,7 +6,8 @@ struct PlaintextTests {
     @Test func addSearchAndCatWriteNoPlaintextToAnyFile() throws {
         let shell = try Shell()
         try shell.run("coffer-samples docs >/dev/null && echo 'a letter from zanzibar' > docs/quagga.txt")
-        let traced = "open,openat,openat2,creat,write,pwrite64,writev,pwritev,pwritev2,sendfile,copy_file_range,splice,mmap,connect"
+        let traced =
+            "open,openat,openat2,creat,write,pwrite64,writev,pwritev,pwritev2,sendfile,copy_file_range,splice,mmap,connect"
         // Coffer forbids tracing by its own user, but not by the root of its user namespace.
         try shell.run(
             """
@@ -22,9 +23,12 @@ struct PlaintextTests {
             let target = head.drop { $0 != "<" }.dropFirst().prefix { $0 != ">" }
             if head.hasPrefix("open") || head.hasPrefix("creat") {
                 let writes = ["O_WRONLY", "O_RDWR", "O_CREAT", "creat("].contains(where: head.contains)
-                #expect(!writes || head.contains("\"\(vault)/") || head.contains("\"/dev/null\"") || head.contains(" = -1 "), "\(head)")
+                #expect(
+                    !writes || head.contains("\"\(vault)/") || head.contains("\"/dev/null\"")
+                        || head.contains(" = -1 "), "\(head)")
             } else if head.hasPrefix("mmap") {
-                #expect(!(head.contains("PROT_WRITE") && head.contains("MAP_SHARED") && target.hasPrefix("/")), "\(head)")
+                #expect(
+                    !(head.contains("PROT_WRITE") && head.contains("MAP_SHARED") && target.hasPrefix("/")), "\(head)")
             } else if head.hasPrefix("connect") {
                 #expect(!head.contains("AF_INET"), "\(head)")
             } else if target.hasPrefix("/"), !target.hasPrefix("/memfd:"), target != "/dev/null" {

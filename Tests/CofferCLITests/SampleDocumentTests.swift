@@ -6,22 +6,32 @@ struct SampleDocumentTests {
     @Test(.enabled(if: SharedSamples.arePresent, "../shared/samples is absent"))
     func everyPDFAndImageComesBackAndIsFoundByItsWords() throws {
         let expected = try #require(SharedSamples.json("documents/expected.json") as? [String: [String: Any]])
-            .filter { ["pdf", "png", "jpg", "tif", "tiff", "heic"].contains(URL(fileURLWithPath: $0.key).pathExtension) }
+            .filter {
+                ["pdf", "png", "jpg", "tif", "tiff", "heic"].contains(URL(fileURLWithPath: $0.key).pathExtension)
+            }
         let (shell, folder) = (try Shell(), SharedSamples.folder + "/documents")
         try shell.scratch.write("password", expected.values.compactMap { $0["password"] as? String }.joined())
-        let added = try shell.run("coffer add \(expected.keys.map { "\(folder)/\($0)" }.joined(separator: " ")) --password-file password --json")
+        let added = try shell.run(
+            "coffer add \(expected.keys.map { "\(folder)/\($0)" }.joined(separator: " ")) --password-file password --json"
+        )
         #expect(added.list("added").count == expected.count)
 
         var (total, missed) = (0, [String]())
         for item in added.list("added") {
             let name = try #require(item["name"] as? String)
             // Otherwise a word of the file's name would find it.
-            let text = try #require(shell.run("coffer cat \(name) | cmp - \(folder)/\(name) && coffer show \(name) --json").object["text"] as? String)
+            let text = try #require(
+                shell.run("coffer cat \(name) | cmp - \(folder)/\(name) && coffer show \(name) --json").object["text"]
+                    as? String)
             #expect(item["pages"] as? Int == expected[name]?["pages"] as? Int, "\(name)")
             for word in expected[name]?["words"] as? [String] ?? [] where !name.hasPrefix("phone-") {
                 total += 1
-                let isFound = try shell.run("coffer search \(word) --json").array.contains { $0["name"] as? String == name }
-                if !isFound || text.range(of: word, options: [.caseInsensitive, .diacriticInsensitive]) == nil { missed.append(word) }
+                let isFound = try shell.run("coffer search \(word) --json").array.contains {
+                    $0["name"] as? String == name
+                }
+                if !isFound || text.range(of: word, options: [.caseInsensitive, .diacriticInsensitive]) == nil {
+                    missed.append(word)
+                }
             }
         }
         print("\(total - missed.count) of \(total) words find their file. Missed: \(missed)")

@@ -35,10 +35,12 @@ final class Shell: Sendable {
         let process = Process()
         // A session of its own, so that the program never finds the terminal of whoever runs the tests.
         process.executableURL = URL(fileURLWithPath: "/usr/bin/setsid")
-        process.arguments = ["-w"] + (onTerminal ? ["-c"] : []) + ["env", "--default-signal", "bash", "-o", "pipefail", "-c", script]
+        process.arguments =
+            ["-w"] + (onTerminal ? ["-c"] : []) + ["env", "--default-signal", "bash", "-o", "pipefail", "-c", script]
         process.currentDirectoryURL = URL(fileURLWithPath: scratch.path)
         process.environment = [
-            "PATH": "\(Programs.folder):/usr/local/bin:/usr/bin:/bin", "HOME": scratch.path, "COFFER_VAULT": scratch["vault"],
+            "PATH": "\(Programs.folder):/usr/local/bin:/usr/bin:/bin", "HOME": scratch.path,
+            "COFFER_VAULT": scratch["vault"],
             "XDG_RUNTIME_DIR": scratch["run"], "TERM": "xterm", "LANG": "C.UTF-8",
         ]
         return process
@@ -57,7 +59,8 @@ final class Shell: Sendable {
     /// Runs a script, and expects an exit code and some words on standard error.
     @discardableResult
     func run(
-        _ script: String, exits status: Int32 = 0, saying words: String = "", sourceLocation: SourceLocation = #_sourceLocation
+        _ script: String, exits status: Int32 = 0, saying words: String = "",
+        sourceLocation: SourceLocation = #_sourceLocation
     ) throws -> Outcome {
         let outcome = try attempt(script)
         #expect(
@@ -117,7 +120,9 @@ final class Terminal {
     private func readMore() -> Bool {
         var event = pollfd(fd: master, events: Int16(POLLIN), revents: 0)
         var buffer = [UInt8](repeating: 0, count: 4096)
-        guard poll(&event, 1, 120_000) > 0, case let count = read(master, &buffer, 4096), count > 0 else { return false }
+        guard poll(&event, 1, 120_000) > 0, case let count = read(master, &buffer, 4096), count > 0 else {
+            return false
+        }
         screen += buffer[..<count]
         return true
     }

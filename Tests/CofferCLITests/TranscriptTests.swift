@@ -7,17 +7,23 @@ struct TranscriptTests {
         let shell = try Shell()
         let added = try shell.run("coffer-samples docs >/dev/null && coffer add docs --tag inbox --json").list("added")
         #expect(added.count == files(below: shell.scratch["docs"]).count)
-        let keys = ["id", "kind", "title", "name", "size", "tags", "folder", "added", "date", "type", "protected", "conflict"]
-        #expect(added.allSatisfy { item in keys.allSatisfy { item[$0] != nil } && item["kind"] as? String == "document" })
+        let keys = [
+            "id", "kind", "title", "name", "size", "tags", "folder", "added", "date", "type", "protected", "conflict",
+        ]
+        #expect(
+            added.allSatisfy { item in keys.allSatisfy { item[$0] != nil } && item["kind"] as? String == "document" })
 
         let hit = try #require(shell.run("coffer search 'boiler warranty' --json").array.first)
-        #expect(hit["name"] as? String == "scan-0042.pdf" && hit["folder"] as? String == "docs/house" && hit["page"] as? Int == 1)
+        #expect(
+            hit["name"] as? String == "scan-0042.pdf" && hit["folder"] as? String == "docs/house"
+                && hit["page"] as? Int == 1)
         #expect((hit["snippet"] as? String)?.contains("Boiler Warranty") == true)
         try shell.run("coffer cat scan-0042 | cmp - docs/house/scan-0042.pdf")
         let part = try shell.run("coffer cat scan-0042.pdf --offset 70000 --length 9").bytes
         #expect(try part[...] == contents(of: shell.scratch["docs/house/scan-0042.pdf"])[70_000..<70_009])
 
-        try shell.run("coffer edit scan-0042 --title Warranty --untag inbox --date 2024-03-14 --set years=10 --favourite")
+        try shell.run(
+            "coffer edit scan-0042 --title Warranty --untag inbox --date 2024-03-14 --set years=10 --favourite")
         let shown = try shell.run("coffer show warranty --json").object
         #expect(shown["tags"] as? [String] == [] && shown["fields"] as? [String: String] == ["years": "10"])
         #expect((shown["text"] as? String)?.contains("condensing") == true)
@@ -40,7 +46,8 @@ struct TranscriptTests {
         try shell.run("coffer init --passphrase-file pass", exits: 1, saying: "already a vault")
         try shell.run("COFFER_PASSPHRASE_FILE=pass coffer passphrase --new-passphrase-file <(echo second)")
         try shell.run("coffer ls --passphrase-file pass", exits: 3)
-        try shell.run("sed 's/^[a-z]*/abandn/' phrase | coffer recover --passphrase-file pass", exits: 3, saying: "abandon")
+        try shell.run(
+            "sed 's/^[a-z]*/abandn/' phrase | coffer recover --passphrase-file pass", exits: 3, saying: "abandon")
         try shell.run("tr 'a-z ' 'A-Z\\n' < phrase | cut -c-4 | cat -n | coffer recover --new-passphrase-file pass")
         try shell.run("coffer ls --passphrase-file pass")
     }
@@ -56,10 +63,15 @@ struct TranscriptTests {
             """#)
         let outcome = try shell.run("coffer add in absent --json", exits: 5, saying: "--password-file")
         let added = Dictionary(uniqueKeysWithValues: outcome.list("added").map { ($0["name"] as? String ?? "", $0) })
-        #expect(added.keys.sorted() == ["café.txt", "cut.pdf", "empty.pdf", "good.txt", "locked.pdf", "really-a-pdf.jpg"])
-        #expect(added.filter { $0.value["text_problem"] != nil }.keys.sorted() == ["cut.pdf", "empty.pdf", "locked.pdf"])
+        #expect(
+            added.keys.sorted() == ["café.txt", "cut.pdf", "empty.pdf", "good.txt", "locked.pdf", "really-a-pdf.jpg"])
+        #expect(
+            added.filter { $0.value["text_problem"] != nil }.keys.sorted() == ["cut.pdf", "empty.pdf", "locked.pdf"])
         #expect(added["really-a-pdf.jpg"]?["media_type"] as? String == "application/pdf")
-        #expect(outcome.list("skipped").map { $0["source"] as? String } == ["in/dangling", "in/loop", "in/pipe", "in/self", "absent"])
+        #expect(
+            outcome.list("skipped").map { $0["source"] as? String } == [
+                "in/dangling", "in/loop", "in/pipe", "in/self", "absent",
+            ])
         try shell.run("coffer add absent", exits: 1, saying: "no such file")
 
         try shell.run("coffer read locked --password-file <(echo wrong)", exits: 5, saying: "password is wrong")
@@ -74,7 +86,8 @@ struct TranscriptTests {
         try shell.run("coffer add passport.bin")
         try flipByte(of: shell.scratch["vault/packs/" + files(below: shell.scratch["vault/packs"])[0]])
         #expect(try shell.run("echo fine > other && coffer add other >/dev/null && coffer cat other").text == "fine\n")
-        #expect(try noise(300_000).starts(with: shell.run("coffer cat passport", exits: 4, saying: "\"passport\"").bytes))
+        #expect(
+            try noise(300_000).starts(with: shell.run("coffer cat passport", exits: 4, saying: "\"passport\"").bytes))
         #expect(try shell.run("coffer verify", exits: 4).text.contains("\"passport\""))
         try shell.run("coffer export --to out", exits: 4, saying: "\"passport\"")
         #expect(files(below: shell.scratch["out"]) == ["manifest.json", "other"])
@@ -103,7 +116,8 @@ struct TranscriptTests {
             done
             for job in "${jobs[@]}"; do wait $job || exit; done; coffer verify
             """)
-        #expect(try shell.run("coffer ls --json").array.count == 21 && shell.run("coffer tag ls --json").array.count == 20)
+        #expect(
+            try shell.run("coffer ls --json").array.count == 21 && shell.run("coffer tag ls --json").array.count == 20)
     }
 
     @Test func aFullDiskIsRefusedBeforehandOrSurvived() throws {
@@ -133,7 +147,8 @@ struct TranscriptTests {
 
     @Test(arguments: [
         "", "frobnicate", "tag", "ls --kind nope", "ls --nope", "cat", "cat a b", "cat a --offset -1", "edit a", "rm",
-        "edit a --date 01/02/2024", "export", "config nope", "config trash.days 0", "completions tcsh", "add a --as code",
+        "edit a --date 01/02/2024", "export", "config nope", "config trash.days 0", "completions tcsh",
+        "add a --as code",
     ])
     func wrongUsageExitsWithTwo(words: String) throws {
         #expect(try Shell().run("coffer \(words)", exits: 2).bytes.isEmpty)

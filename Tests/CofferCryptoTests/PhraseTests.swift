@@ -5,7 +5,8 @@ import Testing
 
 struct PhraseTests {
     /// BIP-39's vector for sixteen bytes of 0x7f.
-    let words = "legal winner thank year wave sausage worth useful legal winner thank yellow".split(separator: " ").map(String.init)
+    let words = "legal winner thank year wave sausage worth useful legal winner thank yellow".split(separator: " ").map(
+        String.init)
     let entropy = SecretBytes(copying: [UInt8](repeating: 0x7f, count: 16))
 
     func read(_ typed: String) throws -> SecretBytes { try Mnemonic.entropy(from: typed, wordCounts: [12]) }
@@ -24,7 +25,8 @@ struct PhraseTests {
     @Test func anyCaseSpacingNumberingOrPrefixReadsAlike() throws {
         let numbered = words.enumerated().map { "\($0 + 1). \($1)" }
         let forms = [
-            words.joined(separator: " "), "  " + words.joined(separator: " \t\r\n").uppercased(), numbered.joined(separator: "\n"),
+            words.joined(separator: " "), "  " + words.joined(separator: " \t\r\n").uppercased(),
+            numbered.joined(separator: "\n"),
             words.enumerated().map { "\($0 + 1))\($1.prefix(4))" }.joined(separator: ","), words.joined(separator: "-"),
             (0..<6).map { "\(numbered[$0])    \(numbered[$0 + 6])" }.joined(separator: "\n"),
         ]

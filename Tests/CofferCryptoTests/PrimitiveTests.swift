@@ -11,7 +11,9 @@ struct PrimitiveTests {
             output.withUnsafeMutableBytes { HKDF.derive(from: material, salt: salt, info: info, into: $0) }
             return output.hex
         }
-        #expect(derive(salt: Array(0...12), info: Array(0xf0...0xf9)).hasPrefix("3cb25f25faacd57a90434f64d0362f2a2d2d0a90cf1a5a4c"))
+        #expect(
+            derive(salt: Array(0...12), info: Array(0xf0...0xf9)).hasPrefix(
+                "3cb25f25faacd57a90434f64d0362f2a2d2d0a90cf1a5a4c"))
         #expect(derive(salt: [], info: []).hasPrefix("8da4e775a563c18f715f802a063c5a31b8a11f5c5ee1879e"))
     }
 

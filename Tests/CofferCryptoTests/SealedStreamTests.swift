@@ -6,7 +6,9 @@ struct SealedStreamTests {
     let key = SecretKey.random()
     let context = Context("test", id: [1])
 
-    func open(_ sealed: some Sequence<UInt8>) throws -> [UInt8] { try SealedStream.open(Array(sealed), key: key, context: context) }
+    func open(_ sealed: some Sequence<UInt8>) throws -> [UInt8] {
+        try SealedStream.open(Array(sealed), key: key, context: context)
+    }
 
     @Test(arguments: [0, 1, 65_535, 65_536, 65_537, 131_072, 200_000])
     func everyLengthComesBack(length: Int) throws {
@@ -16,7 +18,10 @@ struct SealedStreamTests {
     }
 
     @Test func theSameBytesNeverSealAlike() {
-        let (first, second) = (SealedStream.seal(noise(99), key: key, context: context), SealedStream.seal(noise(99), key: key, context: context))
+        let (first, second) = (
+            SealedStream.seal(noise(99), key: key, context: context),
+            SealedStream.seal(noise(99), key: key, context: context)
+        )
         #expect(first.suffix(99) != second.suffix(99))
     }
 
@@ -46,7 +51,11 @@ struct SealedStreamTests {
     @Test func theHeaderCommitsToItsKeyAndContext() {
         let header = SealedStream(key: key, context: context).header
         #expect(throws: CryptoError.notAuthentic) { try SealedStream(header: header, key: .random(), context: context) }
-        #expect(throws: CryptoError.notAuthentic) { try SealedStream(header: header, key: key, context: Context("test", id: [2])) }
-        #expect(throws: CryptoError.notAuthentic) { try SealedStream(header: header, key: key, context: Context("other", id: [1])) }
+        #expect(throws: CryptoError.notAuthentic) {
+            try SealedStream(header: header, key: key, context: Context("test", id: [2]))
+        }
+        #expect(throws: CryptoError.notAuthentic) {
+            try SealedStream(header: header, key: key, context: Context("other", id: [1]))
+        }
     }
 }

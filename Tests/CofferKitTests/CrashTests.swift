@@ -6,7 +6,9 @@ import Testing
 
 /// Each test fails the disk at its first write step, then at its second, and so on until the work gets through.
 struct CrashTests {
-    func atEveryStep(_ fault: FaultyDisk.Fault, atLeast steps: Int, _ body: (FaultyDisk, _ step: Int) throws -> Void) throws {
+    func atEveryStep(_ fault: FaultyDisk.Fault, atLeast steps: Int, _ body: (FaultyDisk, _ step: Int) throws -> Void)
+        throws
+    {
         for step in 0... {
             let disk = FaultyDisk(fault, at: step)
             try body(disk, step)
@@ -17,7 +19,8 @@ struct CrashTests {
     @Test(arguments: FaultyDisk.Fault.allCases)
     func nothingReportedStoredIsLost(fault: FaultyDisk.Fault) throws {
         let base = try Fixture()
-        let old = try base.space.add((0..<3).map { try base.scratch.write("old\($0).bin", noise(3000, seed: $0)) }).added
+        let old = try base.space.add((0..<3).map { try base.scratch.write("old\($0).bin", noise(3000, seed: $0)) })
+            .added
         for number in 0..<4 { try base.edit(old[0].id) { $0.title = "title \(number)" } }  // The next writes compact.
         let new = try (3..<5).map { try base.scratch.write("new\($0).bin", noise(70_000, seed: $0)) }
 
@@ -37,9 +40,12 @@ struct CrashTests {
             #expect(try !isPurged || !space.visible().contains { $0.id == old[1].id }, "step \(step)")
             #expect(try space.verify().problems.map(\.description) == [], "step \(step)")
             // The same command carries on, and clears away what was left half done.
-            #expect(try space.add(new).skipped.isEmpty && space.items().count { $0.name?.hasPrefix("new") == true } == 2)
-            #expect(!files(below: vault.folder).contains { !$0.hasPrefix("local") && $0.hasSuffix(".tmp") }, "step \(step)")
-            #expect(try !isPurged || !space.storedEntries().contains { $0.encoded.holds("old1.bin".utf8) }, "step \(step)")
+            #expect(
+                try space.add(new).skipped.isEmpty && space.items().count { $0.name?.hasPrefix("new") == true } == 2)
+            #expect(
+                !files(below: vault.folder).contains { !$0.hasPrefix("local") && $0.hasSuffix(".tmp") }, "step \(step)")
+            #expect(
+                try !isPurged || !space.storedEntries().contains { $0.encoded.holds("old1.bin".utf8) }, "step \(step)")
         }
     }
 

@@ -81,7 +81,9 @@ struct DamageTests {
             var mixed = new
             mixed[page] = old[page]
             try overwrite("\(vault.folder)/index/\(FilePath(path).lastComponent)", with: mixed)
-            #expect(try vault.space.item(named: "after").id == id && vault.titles("before") == [] && vault.titles("after") == ["after"])
+            #expect(
+                try vault.space.item(named: "after").id == id && vault.titles("before") == []
+                    && vault.titles("after") == ["after"])
         }
     }
 
@@ -133,7 +135,9 @@ struct DamageTests {
         try withVault { vault in
             let id = try vault.add("a.txt", text: "boiler from zanzibar").id
             for (blob, offset) in [(\ItemRecord.original, 4000), (\ItemRecord.text, 70)] {
-                let pack = try vault.space.storage.read { try $0.locations(of: #require($0.record(id)?[keyPath: blob]).id)[0].pack }
+                let pack = try vault.space.storage.read {
+                    try $0.locations(of: #require($0.record(id)?[keyPath: blob]).id)[0].pack
+                }
                 try flipByte(of: vault.vault.store.path(of: pack, as: .pack).description, at: offset)
             }
             try flipByte(of: DeviceRecord.file(for: vault.space.keys, in: vault.vault).path.description)
@@ -158,7 +162,8 @@ struct DamageTests {
         try vault.add("a.bin", noise(9))
         let name = vault.space.keys.names.name(for: .segment)
         let file = try vault.vault.store.stage(name, as: .segment)
-        let records = try RecordWriter(to: file, key: vault.space.keys.segments, context: .init("segment", id: name.bytes))
+        let records = try RecordWriter(
+            to: file, key: vault.space.keys.segments, context: .init("segment", id: name.bytes))
         try records.append([1, 2, 0xff])
         try records.finish()
         try file.place()

@@ -11,13 +11,17 @@ struct ExportTests {
         try vault.space.set("ocr.languages", to: "eng+deu")
         let letter = try vault.add("letter.txt", text: "boiler from zanzibar") {
             ($0.title, $0.folder, $0.type, $0.correspondent) = ("A \"letter\" \\ {1}", "Home/Bills", "letter", "Acme")
-            ($0.date, $0.isFavourite, $0.addedTags, $0.fields) = (CalendarDate("2024-07-31"), true, ["a", "ü"], ["amount": "5 EUR"])
+            ($0.date, $0.isFavourite, $0.addedTags, $0.fields) = (
+                CalendarDate("2024-07-31"), true, ["a", "ü"], ["amount": "5 EUR"]
+            )
         }
         _ = try vault.space.duplicate(letter.id)
         try vault.add("manifest.json", noise(9))
         try vault.add("Home", [])
         try vault.space.trash([vault.add("old.bin", noise(70_000)).id])
-        try vault.space.change { try $0.set([Assignment(.type, "one"), Assignment(.type, "two")], on: .item(letter.id)) }
+        try vault.space.change {
+            try $0.set([Assignment(.type, "one"), Assignment(.type, "two")], on: .item(letter.id))
+        }
         return vault
     }
 
@@ -25,7 +29,10 @@ struct ExportTests {
         let source = try filledVault()
         let out = source.scratch["out"]
         #expect(try source.space.export(to: out).skipped.isEmpty)
-        let names = [".trash/old.bin", "Home (2)", "Home/Bills/letter (2).txt", "Home/Bills/letter.txt", "_manifest.json", "manifest.json"]
+        let names = [
+            ".trash/old.bin", "Home (2)", "Home/Bills/letter (2).txt", "Home/Bills/letter.txt", "_manifest.json",
+            "manifest.json",
+        ]
         #expect(files(below: out) == names)
         #expect(try contents(of: out + "/Home/Bills/letter.txt") == Array("boiler from zanzibar".utf8))
 
@@ -33,7 +40,11 @@ struct ExportTests {
             #expect(try target.space.importExport(at: out).added.count == 5)
             for (new, old) in zip(try target.space.visible(), try source.space.visible()) {
                 #expect(new.conflicts.mapValues(Set.init) == old.conflicts.mapValues(Set.init))
-                #expect(new == old || !old.conflicts.isEmpty && (new.title, new.fields, new.added) == (old.title, old.fields, old.added))
+                #expect(
+                    new == old
+                        || !old.conflicts.isEmpty
+                            && (new.title, new.fields, new.added) == (old.title, old.fields, old.added)
+                )
                 #expect(try target.space.original(of: new.id) == source.space.original(of: old.id))
             }
             #expect(try target.titles("zanzibar").count == 2 && target.space.settings() == source.space.settings())
@@ -47,7 +58,8 @@ struct ExportTests {
             let id = try vault.add("a.bin", noise(9)).id
             _ = try vault.space.export(to: vault.scratch["out"])
             try vault.space.purge([id])
-            #expect(try (0..<2).map { _ in try vault.space.importExport(at: vault.scratch["out"]).added.count } == [1, 0])
+            #expect(
+                try (0..<2).map { _ in try vault.space.importExport(at: vault.scratch["out"]).added.count } == [1, 0])
         }
     }
 
@@ -56,15 +68,24 @@ struct ExportTests {
             try vault.add("a.bin", noise(9))
             let id = try vault.add("b.bin", noise(8)) { $0.folder = "link" }.id
             let hostile = try vault.add("c.bin", noise(7)).id
-            try vault.space.change { try $0.set([Assignment(.name, "../../c"), Assignment(.folder, "../..")], on: .item(hostile)) }
-            try ["out/a.bin", "out/manifest.json", "elsewhere/x"].forEach { try vault.scratch.write($0, "the user's own") }
+            try vault.space.change {
+                try $0.set([Assignment(.name, "../../c"), Assignment(.folder, "../..")], on: .item(hostile))
+            }
+            for name in ["out/a.bin", "out/manifest.json", "elsewhere/x"] {
+                try vault.scratch.write(name, "the user's own")
+            }
             symlink(vault.scratch["elsewhere"], vault.scratch["out/link"])
 
             for _ in 0..<2 { #expect(try vault.space.export(to: vault.scratch["out"]).manifest == "manifest (2).json") }
-            let names = ["_../_../.._.._c", "a (2).bin", "a.bin", "link (2)/b.bin", "manifest (2).json", "manifest.json"]
+            let names = [
+                "_../_../.._.._c", "a (2).bin", "a.bin", "link (2)/b.bin", "manifest (2).json", "manifest.json",
+            ]
             #expect(files(below: vault.scratch["out"]) == names && files(below: vault.scratch["elsewhere"]) == ["x"])
             #expect(try contents(of: vault.scratch["out/a.bin"]) == Array("the user's own".utf8))
-            #expect(try Fixture().space.importExport(at: vault.scratch["out"]).added.contains { $0.id == id })
+            try withVault { other in
+                let report = try other.space.importExport(at: vault.scratch["out"])
+                #expect(report.added.contains { $0.id == id })
+            }
             expectError(.invalid, "inside the vault") { try vault.space.export(to: vault.folder + "/new/out") }
         }
     }
@@ -76,9 +97,11 @@ struct ExportTests {
             symlink(secret, vault.scratch["out/link"])
             symlink(vault.scratch.path, vault.scratch["out/up"])
             mkfifo(vault.scratch["out/pipe"], 0o600)
-            let lines = ["../secret", secret, "link", "up/secret", "pipe", "absent", "good"].map { #"{"file":"\#($0)"}"# }
+            let lines =
+                ["../secret", secret, "link", "up/secret", "pipe", "absent", "good"].map { #"{"file":"\#($0)"}"# }
                 + [#"{"file":"good","date":"soon"}"#, #"{"file":7}"#]
-            try vault.scratch.write("out/manifest.json", #"{"format":"coffer-export","items":[\#(lines.joined(separator: ","))]}"#)
+            try vault.scratch.write(
+                "out/manifest.json", #"{"format":"coffer-export","items":[\#(lines.joined(separator: ","))]}"#)
             let report = try vault.space.importExport(at: vault.scratch["out"])
             #expect(report.added.map(\.name) == ["good"] && report.skipped.count == 8)
         }
@@ -88,12 +111,15 @@ struct ExportTests {
         let source = try filledVault()
         _ = try source.space.export(to: source.scratch["out"])
         let clean = try contents(of: source.scratch["out/manifest.json"])
-        let pretty = try JSONSerialization.data(withJSONObject: JSONSerialization.jsonObject(with: Data(clean)), options: .prettyPrinted)
+        let pretty = try JSONSerialization.data(
+            withJSONObject: JSONSerialization.jsonObject(with: Data(clean)), options: .prettyPrinted)
         let windows = "\u{feff}" + String(decoding: pretty, as: UTF8.self).replacingOccurrences(of: "\n", with: "\r\n")
         for form in [Array(windows.utf8), windows.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }] {
             try source.scratch.write("out/manifest.json", form)
-            let report = try Fixture().space.importExport(at: source.scratch["out"], reads: false)
-            #expect(try report.added.sorted { $0.id < $1.id }.map(\.title) == source.space.visible().map(\.title))
+            try withVault { target in
+                _ = try target.space.importExport(at: source.scratch["out"], reads: false)
+                #expect(try target.space.visible().map(\.title) == source.space.visible().map(\.title))
+            }
         }
         try withVault { vault in
             try source.scratch.write("out/manifest.json", clean.dropLast(40))

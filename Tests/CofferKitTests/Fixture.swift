@@ -46,7 +46,9 @@ final class Fixture: Sendable {
     }
 
     @discardableResult
-    func add(_ name: String, _ bytes: [UInt8], reads: Bool = false, _ details: (inout ItemEdit) -> Void = { _ in }) throws -> Item {
+    func add(_ name: String, _ bytes: [UInt8], reads: Bool = false, _ details: (inout ItemEdit) -> Void = { _ in })
+        throws -> Item
+    {
         var options = AddOptions()
         options.reads = reads
         details(&options.details)
@@ -70,7 +72,9 @@ final class Fixture: Sendable {
 
     func titles(_ query: String) throws -> [String] { try space.search(query).hits.map(\.item.title) }
 
-    func paths(in subfolder: String) -> [String] { files(below: "\(folder)/\(subfolder)").map { "\(folder)/\(subfolder)/\($0)" } }
+    func paths(in subfolder: String) -> [String] {
+        files(below: "\(folder)/\(subfolder)").map { "\(folder)/\(subfolder)/\($0)" }
+    }
 
     /// Takes in another copy's objects.
     func receive(from other: Fixture) throws {
@@ -80,7 +84,9 @@ final class Fixture: Sendable {
     func expectSound(sourceLocation: SourceLocation = #_sourceLocation) throws {
         #expect(try reopened().verify().problems.map(\.description) == [], sourceLocation: sourceLocation)
         for (name, bytes) in try snapshot(of: folder) {
-            #expect(!bytes.holds(Self.marker.utf8) && !name.contains(Self.marker), "\(name)", sourceLocation: sourceLocation)
+            #expect(
+                !bytes.holds(Self.marker.utf8) && !name.contains(Self.marker), "\(name)", sourceLocation: sourceLocation
+            )
         }
     }
 }
@@ -94,10 +100,13 @@ func withVault(sourceLocation: SourceLocation = #_sourceLocation, _ body: (Fixtu
 
 @discardableResult
 func expectError(
-    _ code: CofferError.Code, _ part: String = "", sourceLocation: SourceLocation = #_sourceLocation, _ body: () throws -> Any
+    _ code: CofferError.Code, _ part: String = "", sourceLocation: SourceLocation = #_sourceLocation,
+    _ body: () throws -> Any
 ) -> CofferError? {
     let error = #expect(throws: CofferError.self, sourceLocation: sourceLocation) { _ = try body() }
-    #expect(error?.code == code && (part.isEmpty || error?.description.contains(part) == true), "\(error?.description ?? "")", sourceLocation: sourceLocation)
+    #expect(
+        error?.code == code && (part.isEmpty || error?.description.contains(part) == true),
+        "\(error?.description ?? "")", sourceLocation: sourceLocation)
     return error
 }
 

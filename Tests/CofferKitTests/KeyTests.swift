@@ -13,14 +13,17 @@ struct KeyTests {
             #expect(try snapshot(of: fixture.folder).filter { !$0.key.hasPrefix("local") } == objects)
             expectError(.locked) { try fixture.vault.unlock(Fixture.passphrase) }
             #expect(try fixture.vault.unlock(Passphrase("cafe\u{301}")).items() == [item])
-            #expect(try fixture.paths(in: "local").map { try contents(of: $0).count } == [4096, 4096, 4096, 4096, 4096])
+            #expect(
+                try fixture.paths(in: "local").map { try contents(of: $0).count } == [4096, 4096, 4096, 4096, 4096])
         }
     }
 
     @Test func recoveryRetiresTheOldSlotsAndKeepsTheDeviceSecret() throws {
         try withVault { fixture in
             let (secret, local) = (try contents(of: fixture.folder + "/device.key"), Set(fixture.paths(in: "local")))
-            expectError(.locked, "opens nothing") { try fixture.vault.recover(phrase: .random(), newPassphrase: Passphrase("new")) }
+            expectError(.locked, "opens nothing") {
+                try fixture.vault.recover(phrase: .random(), newPassphrase: Passphrase("new"))
+            }
             _ = try fixture.vault.recover(phrase: fixture.phrase, newPassphrase: Passphrase("new"), newDeviceKey: true)
             expectError(.locked) { try fixture.vault.unlock(Fixture.passphrase) }
             #expect(try fixture.vault.unlock(Passphrase("new")).keys.root == fixture.space.keys.root)
@@ -33,8 +36,11 @@ struct KeyTests {
         try withVault { fixture in
             let item = try fixture.add("zanzibar.txt", text: "boiler")
             for name in ["local", "index", "device.key", "vault.json"] { try remove("\(fixture.folder)/\(name)") }
-            expectError(.damaged, "--new-device-key") { try fixture.vault.recover(phrase: fixture.phrase, newPassphrase: Fixture.passphrase) }
-            let space = try fixture.vault.recover(phrase: fixture.phrase, newPassphrase: Fixture.passphrase, newDeviceKey: true)
+            expectError(.damaged, "--new-device-key") {
+                try fixture.vault.recover(phrase: fixture.phrase, newPassphrase: Fixture.passphrase)
+            }
+            let space = try fixture.vault.recover(
+                phrase: fixture.phrase, newPassphrase: Fixture.passphrase, newDeviceKey: true)
             #expect(try space.search("boiler").hits.map(\.item) == [item])
             try space.trash([item.id])
         }
@@ -42,7 +48,8 @@ struct KeyTests {
 
     @Test func aDamagedKeyFileIsNotMistakenForAWrongPassphrase() throws {
         let base = try Fixture()
-        let slots = try #require(SlotRecord.file(for: base.space.keys, in: base.vault).read(SlotRecord.init).value).files
+        let slots = try #require(SlotRecord.file(for: base.space.keys, in: base.vault).read(SlotRecord.init).value)
+            .files
         for name in ["vault.json", "device.key", "local/\(slots[0].name)", "local/\(slots[2].name)"] {
             let fixture = try Fixture(copying: base)
             try flipByte(of: "\(fixture.folder)/\(name)", at: 25)
@@ -73,7 +80,9 @@ struct KeyTests {
             let item = try other.add("other.bin", noise(99))
             try first.receive(from: other)
             _ = try first.vault.recover(phrase: other.phrase, newPassphrase: Passphrase("second"))
-            expectError(.failed, "Choose another") { try first.vault.changePassphrase(from: Fixture.passphrase, to: Passphrase("second")) }
+            expectError(.failed, "Choose another") {
+                try first.vault.changePassphrase(from: Fixture.passphrase, to: Passphrase("second"))
+            }
             try first.space.purge([first.add("own.bin", noise(98)).id])
             #expect(try first.space.repair().problems.isEmpty && first.space.items().isEmpty)
             #expect(try first.vault.unlock(Passphrase("second")).original(of: item.id) == noise(99))
@@ -82,7 +91,9 @@ struct KeyTests {
 
     @Test func aNewVaultIsNeverMadeOverAnything() throws {
         let fixture = try Fixture()
-        func create() throws -> Space { try fixture.vault.create(phrase: .random(), passphrase: Fixture.passphrase, cost: Fixture.cost) }
+        func create() throws -> Space {
+            try fixture.vault.create(phrase: .random(), passphrase: Fixture.passphrase, cost: Fixture.cost)
+        }
         expectError(.failed, "already a vault", create)
         try remove(fixture.folder + "/vault.json")
         expectError(.failed, "not empty", create)

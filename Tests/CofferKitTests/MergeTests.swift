@@ -11,12 +11,16 @@ struct MergeTests {
     func history(seed: Int) -> [Entry] {
         var random = SeededGenerator(seed: seed)
         var (views, writes) = ([Entry](repeating: Entry(subject), count: 3), [Entry]())
-        let fields = [Field.title, .folder, Field.tags["a"], Field.marks["m"], Field(name: "new", rule: .init(code: 77)), .trash]
+        let fields = [
+            Field.title, .folder, Field.tags["a"], Field.marks["m"], Field(name: "new", rule: .init(code: 77)), .trash,
+        ]
         for _ in 0..<25 {
             let device = random.number(below: 3)
             if !writes.isEmpty { views[device] = views[device].merged(with: random.pick(writes)) }
             let field = random.number(below: 40) == 0 ? .tombstone : random.pick(fields)
-            let value = field.rule == .trash ? views[device].moveToTrash(at: 0).value : noise(random.number(below: 2), seed: random.number(below: 3))
+            let value =
+                field.rule == .trash
+                ? views[device].moveToTrash(at: 0).value : noise(random.number(below: 2), seed: random.number(below: 3))
             let version = Fact.Version(bytes: noise(16, seed: random.number(below: .max))) ?? .zero
             let fact = Fact(
                 version: version, field: field.name, rule: field.rule, isAutomatic: random.number(below: 4) == 0,
@@ -49,7 +53,8 @@ struct MergeTests {
         let writes = history(seed: seed)
         let (merged, seen) = (merge(writes), Set(writes.flatMap(\.replaced)))
         let kept = merged.isPurged ? merged.rescue.last ?? merged : merged
-        for fact in writes.flatMap(\.facts) where fact.rule == .choice && !fact.isAutomatic && !fact.isEmpty && !seen.contains(fact.version) {
+        for fact in writes.flatMap(\.facts)
+        where fact.rule == .choice && !fact.isAutomatic && !fact.isEmpty && !seen.contains(fact.version) {
             #expect(kept.standing(fact.field).contains { $0.value == fact.value })
         }
     }

@@ -6,22 +6,37 @@ import Testing
 struct SearchTests {
     @Test func wordsPhrasesAndFiltersFindTheRightItems() throws {
         try withVault { vault in
-            try vault.add("boiler.txt", text: "Gas boiler warranty from zanzibar. Invoice INV-2024/07 for O’Brien, a@b.c") {
-                ($0.addedTags, $0.folder, $0.type, $0.date) = (["Home Office"], "House/Heizöl", "Invoice", CalendarDate("2024-07-31"))
+            try vault.add(
+                "boiler.txt", text: "Gas boiler warranty from zanzibar. Invoice INV-2024/07 for O’Brien, a@b.c"
+            ) {
+                ($0.addedTags, $0.folder, $0.type, $0.date) = (
+                    ["Home Office"], "House/Heizöl", "Invoice", CalendarDate("2024-07-31")
+                )
             }
-            try vault.add("oil.txt", text: "The warranty of the oil boiler: Crème BRÛLÉE, Straße, Łódź, ﬁle, guar-\nantee") {
-                ($0.folder, $0.date, $0.correspondent, $0.isFavourite) = ("Housework", CalendarDate("2023-12-31"), "Acme Ltd", true)
+            try vault.add(
+                "oil.txt", text: "The warranty of the oil boiler: Crème BRÛLÉE, Straße, Łódź, ﬁle, guar-\nantee"
+            ) {
+                ($0.folder, $0.date, $0.correspondent, $0.isFavourite) = (
+                    "Housework", CalendarDate("2023-12-31"), "Acme Ltd", true
+                )
             }
             try vault.add("east.txt", text: "東京都の電気料金について。中华人民共和国护照。대한민국 여권을 발급. ガス ｶｰﾄﾞ")
             let expected: [String: [String]] = [
-                "boiler warranty": ["boiler", "oil"], "\"boiler warranty\"": ["boiler"], "“oil boiler”": ["oil"], "warr": [],
-                "warr*": ["boiler", "oil"], "\"gas boi\"*": ["boiler"], "boiler -oil": ["boiler"], "-\"gas boiler\"": ["east", "oil"],
-                "o'brien": ["boiler"], "INV-2024/07": ["boiler"], "INV-2024/08": [], "a@b.c": ["boiler"], "guarantee": ["oil"],
+                "boiler warranty": ["boiler", "oil"], "\"boiler warranty\"": ["boiler"], "“oil boiler”": ["oil"],
+                "warr": [],
+                "warr*": ["boiler", "oil"], "\"gas boi\"*": ["boiler"], "boiler -oil": ["boiler"],
+                "-\"gas boiler\"": ["east", "oil"],
+                "o'brien": ["boiler"], "INV-2024/07": ["boiler"], "INV-2024/08": [], "a@b.c": ["boiler"],
+                "guarantee": ["oil"],
                 "creme brulee": ["oil"], "CRE\u{300}ME": ["oil"], "strasse lodz file": ["oil"],
-                "電気": ["east"], "京都": ["east"], "気電": [], "护照": ["east"], "여권": ["east"], "ガス": ["east"], "カス": [], "カード": ["east"],
-                "tag:\"home office\"": ["boiler"], "tag:home": [], "-tag:\"Home Office\" boiler": ["oil"], "type:invoice": ["boiler"],
-                "-type:invoice": ["east", "oil"], "kind:document gas": ["boiler"], "kind:photo": [], "folder:house": ["boiler"],
-                "folder:house/heizol/": ["boiler"], "year:2024": ["boiler"], "after:2023": ["boiler"], "after:2024-07-31": [],
+                "電気": ["east"], "京都": ["east"], "気電": [], "护照": ["east"], "여권": ["east"], "ガス": ["east"], "カス": [],
+                "カード": ["east"],
+                "tag:\"home office\"": ["boiler"], "tag:home": [], "-tag:\"Home Office\" boiler": ["oil"],
+                "type:invoice": ["boiler"],
+                "-type:invoice": ["east", "oil"], "kind:document gas": ["boiler"], "kind:photo": [],
+                "folder:house": ["boiler"],
+                "folder:house/heizol/": ["boiler"], "year:2024": ["boiler"], "after:2023": ["boiler"],
+                "after:2024-07-31": [],
                 "after:2023-12-30 before:2024-07": ["oil"], "before:2024-07-31": ["oil"], "correspondent:acme": ["oil"],
                 "is:favourite": ["oil"], "acme": ["oil"], "": [], "!!! *": [],
             ]
@@ -33,7 +48,10 @@ struct SearchTests {
         try withVault { vault in
             try vault.add("a.txt", text: "near and or not 5\" nail")
             var random = SeededGenerator(seed: 3)
-            let parts = ["\"", "'", "*", "-", " ", ":", "(", ")", "^", "{", "\\", "%", "\0", "NEAR", "AND", "tag:", "year:", "after:", "é", "\u{301}", "東", "9"]
+            let parts = [
+                "\"", "'", "*", "-", " ", ":", "(", ")", "^", "{", "\\", "%", "\0", "NEAR", "AND", "tag:", "year:",
+                "after:", "é", "\u{301}", "東", "9",
+            ]
             for _ in 0..<400 {
                 let query = (0...random.number(below: 7)).map { _ in random.pick(parts) }.joined()
                 #expect(try vault.space.search(query).total <= 1, "\(query)")
@@ -49,7 +67,9 @@ struct SearchTests {
             try vault.add("lease.txt", text: filler)
             try vault.add("frequent.txt", text: "lease lease lease \(filler)")
             #expect(try vault.titles("lease") == ["lease", "frequent", "rare"])
-            #expect(try vault.space.search("lease", limit: 1).hits.count == 1 && vault.space.search("lease", limit: 1).total == 3)
+            #expect(
+                try vault.space.search("lease", limit: 1).hits.count == 1
+                    && vault.space.search("lease", limit: 1).total == 3)
         }
     }
 

@@ -8,7 +8,7 @@ import Testing
 struct TwoDeviceTests {
     /// Changes one item on two devices at once, lets each hear of the other, and checks both.
     func diverge(
-        _ left: (Fixture, Item.ID) throws -> Any, _ right: (Fixture, Item.ID) throws -> Any,
+        _ left: (Fixture, Item.ID) throws -> Any, elsewhere right: (Fixture, Item.ID) throws -> Any,
         check: (Space, Item.ID) throws -> Void
     ) throws {
         let first = try Fixture()
@@ -27,18 +27,24 @@ struct TwoDeviceTests {
     }
 
     @Test func differentFieldsBothApplyAndTagsMergeAsSets() throws {
-        try diverge({ try $0.edit($1) { ($0.title, $0.addedTags, $0.removedTags) = ("Lease", ["a"], ["old"]) } }) {
+        try diverge {
+            try $0.edit($1) { ($0.title, $0.addedTags, $0.removedTags) = ("Lease", ["a"], ["old"]) }
+        } elsewhere: {
             try $0.edit($1) { ($0.folder, $0.addedTags) = ("Home", ["b"]) }
-        } check: { space, id in
+        } check: { (space, id) throws in
             let item = try space.item(id)
-            #expect(item.title == "Lease" && item.folder == "Home" && item.tags == ["a", "b", "both"] && item.conflicts.isEmpty)
+            #expect(
+                item.title == "Lease" && item.folder == "Home" && item.tags == ["a", "b", "both"]
+                    && item.conflicts.isEmpty)
         }
     }
 
     @Test func twoTitlesAreBothKeptUntilTheUserChooses() throws {
-        try diverge({ try $0.edit($1) { $0.title = "One" } }) {
+        try diverge {
+            try $0.edit($1) { $0.title = "One" }
+        } elsewhere: {
             try $0.edit($1) { $0.title = "Two" }
-        } check: { space, id in
+        } check: { (space, id) throws in
             #expect(try space.item(id).conflicts["title"]?.sorted() == ["One", "Two"])
             var edit = ItemEdit()
             edit.title = "Two"
@@ -47,25 +53,31 @@ struct TwoDeviceTests {
     }
 
     @Test func aUsersValueBeatsAnAutomaticOne() throws {
-        try diverge({ try $0.edit($1) { $0.title = "Mine" } }) { device, id in
+        try diverge {
+            try $0.edit($1) { $0.title = "Mine" }
+        } elsewhere: { device, id in
             try device.space.change { try $0.set([Assignment(.title, "Guess").automatic], on: .item(id)) }
-        } check: { space, id in
+        } check: { (space, id) throws in
             #expect(try space.item(id).title == "Mine" && space.item(id).conflicts.isEmpty)
         }
     }
 
     @Test func anEditOutlivesAMoveToTheTrash() throws {
-        try diverge({ try $0.space.trash([$1]) }) {
+        try diverge {
+            try $0.space.trash([$1])
+        } elsewhere: {
             try $0.edit($1) { $0.removedTags = ["old"] }
-        } check: { space, id in
+        } check: { (space, id) throws in
             #expect(try space.items().map(\.tags) == [["both"]])
         }
     }
 
     @Test func anEditOfAPurgedItemLandsInTheTrashOnce() throws {
-        try diverge({ try $0.space.purge([$1]) }) {
+        try diverge {
+            try $0.space.purge([$1])
+        } elsewhere: {
             try $0.edit($1) { $0.title = "Typed meanwhile" }
-        } check: { space, id in
+        } check: { (space, id) throws in
             #expect(try space.items().isEmpty && space.trashed().map(\.title) == ["Typed meanwhile"])
             expectError(.notFound) { try space.item(id) }
             #expect(try space.vault.store.list(.pack).isEmpty)
@@ -73,9 +85,11 @@ struct TwoDeviceTests {
     }
 
     @Test func automaticFactsReviveNothing() throws {
-        try diverge({ try $0.space.purge([$1]) }) { device, id in
+        try diverge {
+            try $0.space.purge([$1])
+        } elsewhere: { device, id in
             try device.space.change { try $0.set([Assignment(.title, "zanzibar").automatic], on: .item(id)) }
-        } check: { space, _ in
+        } check: { (space, _) throws in
             #expect(try space.visible().isEmpty)
             #expect(try !space.storedEntries().contains { $0.encoded.holds("zanzibar".utf8) })
         }
@@ -98,7 +112,8 @@ struct TwoDeviceTests {
         try overwrite("\(first.folder)/segments/\(FilePath(late).lastComponent)", with: contents(of: late))
 
         #expect(try first.space.status().awaited == 1 && first.space.item(id).tags == ["late"])
-        #expect(try first.space.purge([id]).unfinished?.contains("awaited") == true && first.paths(in: "packs").count == 1)
+        #expect(
+            try first.space.purge([id]).unfinished?.contains("awaited") == true && first.paths(in: "packs").count == 1)
         try first.receive(from: second)
         #expect(try first.space.purge([]).unfinished == nil && first.paths(in: "packs").isEmpty)
     }
@@ -118,8 +133,14 @@ struct TwoDeviceTests {
                 let paths = try batch.enumerated().map { try device.scratch.write("\(step)-\($0).bin", $1) }
                 for (item, bytes) in zip(try device.space.add(paths).added, batch) { contents[item.id] = bytes }
             case 2, 3: try device.edit(random.pick(ids)) { $0.title = "title \(step)" }
-            case 4: try device.edit(random.pick(ids)) { ($0.addedTags, $0.removedTags) = (["t\(step % 3)"], ["t\(step % 2)"]) }
-            case 5: _ = try step % 2 == 0 ? device.space.trash([random.pick(ids)]) : device.space.restore([random.pick(ids)])
+            case 4:
+                try device.edit(random.pick(ids)) {
+                    ($0.addedTags, $0.removedTags) = (["t\(step % 3)"], ["t\(step % 2)"])
+                }
+            case 5:
+                _ =
+                    try step % 2 == 0
+                    ? device.space.trash([random.pick(ids)]) : device.space.restore([random.pick(ids)])
             case 6: purged.formUnion(try device.space.purge([random.pick(ids)]).purged.map(\.id))
             default: try device.receive(from: random.pick(devices))
             }
@@ -136,7 +157,9 @@ struct TwoDeviceTests {
             device.space.storage.tidy()
             try remove(device.folder + "/index")
             #expect(try device.reopened().visible() == expected)
-            for item in expected where item.name != nil { #expect(try device.space.original(of: item.id) == contents[item.id]) }
+            for item in expected where item.name != nil {
+                #expect(try device.space.original(of: item.id) == contents[item.id])
+            }
             try device.expectSound()
         }
     }

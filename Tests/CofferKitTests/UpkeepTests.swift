@@ -25,7 +25,8 @@ struct UpkeepTests {
             let (blob, _) = (try writer.seal(noise(700)), try writer.seal(noise(90_000)))
             try vault.space.change { transaction in
                 try transaction.include(writer)
-                try transaction.set([Assignment(Field(name: "new", rule: .init(code: 99)), "x", blobs: [blob])], on: subject)
+                try transaction.set(
+                    [Assignment(Field(name: "new", rule: .init(code: 99)), "x", blobs: [blob])], on: subject)
             }
             try vault.space.withState { try $0.replace(Array($0.known.keys)) }
             try remove(vault.folder + "/index")
@@ -37,13 +38,15 @@ struct UpkeepTests {
     @Test func purgingLeavesNoKeyWordOrByteOfTheItem() throws {
         try withVault { vault in
             let paths = [
-                try vault.scratch.write("in/zanzibar.txt", String(repeating: "a xylophone from zanzibar\n", count: 20_000)),
+                try vault.scratch.write(
+                    "in/zanzibar.txt", String(repeating: "a xylophone from zanzibar\n", count: 20_000)),
                 try vault.scratch.write("in/kept.txt", "a marimba that stays"),
             ]
             let added = try vault.space.add(paths).added
             try vault.edit(added[0].id) { ($0.title, $0.addedTags) = ("zanzibar title", ["zanzibar-tag"]) }
             let blobs = try vault.space.storage.read { try $0.entry(.item(added[0].id)).blobs }
-            let needles = ["zanzibar", "ylophone"].map { Array($0.utf8) } + blobs.map { $0.key.bytes.withBytes { Array($0) } }
+            let needles =
+                ["zanzibar", "ylophone"].map { Array($0.utf8) } + blobs.map { $0.key.bytes.withBytes { Array($0) } }
             func openedBytes() throws -> [[UInt8]] {
                 let pages = try SealedPages(SealedPages.Files(for: vault.space.keys, in: vault.vault))
                 return try vault.space.storedEntries().map(\.encoded)
@@ -66,7 +69,9 @@ struct UpkeepTests {
     @Test func aReaderGoesOnWhenItsPackIsRepackedUnderIt() throws {
         try withVault { vault in
             let large = noise(9 << 20)
-            let items = try vault.space.add([vault.scratch.write("a.bin", large), vault.scratch.write("b.bin", noise(9))]).added
+            let items = try vault.space.add([
+                vault.scratch.write("a.bin", large), vault.scratch.write("b.bin", noise(9)),
+            ]).added
             var bytes: [UInt8] = []
             try vault.space.readOriginal(of: items[0].id) { part in
                 if bytes.isEmpty { try vault.reopened().purge([items[1].id]) }
@@ -78,7 +83,8 @@ struct UpkeepTests {
 
     @Test func aPackWithADamagedLiveBlobIsNotFreed() throws {
         let vault = try Fixture()
-        let items = try vault.space.add((0..<3).map { try vault.scratch.write("\($0).bin", noise(5000, seed: $0)) }).added
+        let items = try vault.space.add((0..<3).map { try vault.scratch.write("\($0).bin", noise(5000, seed: $0)) })
+            .added
         let pack = vault.paths(in: "packs")
         try flipByte(of: pack[0], at: 500)
         #expect(try vault.space.purge([items[1].id]).unfinished != nil && vault.paths(in: "packs") == pack)
@@ -108,7 +114,9 @@ struct UpkeepTests {
         let vault = try Fixture(clocks.surroundings)
         try vault.space.trash([vault.add("a.bin", noise(9)).id])
         for (wall, uptime, restarts) in steps {
-            clocks.days.withLock { $0 = ($0.wall + wall, restarts ? uptime : $0.uptime + uptime, $0.boot + (restarts ? 1 : 0)) }
+            clocks.days.withLock {
+                $0 = ($0.wall + wall, restarts ? uptime : $0.uptime + uptime, $0.boot + (restarts ? 1 : 0))
+            }
             vault.space.storage.tidy()
         }
         #expect(try vault.space.trashed().count == left && vault.paths(in: "packs").count == left)

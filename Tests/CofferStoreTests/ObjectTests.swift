@@ -19,7 +19,9 @@ struct ObjectTests {
     @Test func aNameBelongsToOneKeyAndRoleWhateverItsSuffix() throws {
         let names = NameKey(key)
         let name = names.name(for: .segment)
-        #expect(names.owns(name, as: .segment) && !names.owns(name, as: .pack) && !NameKey(.random()).owns(name, as: .segment))
+        #expect(
+            names.owns(name, as: .segment) && !names.owns(name, as: .pack)
+                && !NameKey(.random()).owns(name, as: .segment))
         #expect(ObjectName(file: FilePath("\(name) (conflicted copy 2024-01-01)")) == name)
         #expect(ObjectName(file: FilePath(String(name.description.dropLast()))) == nil)
     }

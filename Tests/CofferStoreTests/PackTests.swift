@@ -24,7 +24,10 @@ struct PackTests {
         let packs = try writer.finish()
         try writer.place()
         let locations = packs.flatMap(\.locations)
-        return (blobs.map { blob in BlobReader(blob, at: locations.filter { $0.blob == blob.id }.map(\.location), in: store) }, packs)
+        return (
+            blobs.map { blob in BlobReader(blob, at: locations.filter { $0.blob == blob.id }.map(\.location), in: store)
+            }, packs
+        )
     }
 
     @Test func aLargeBlobSpansPacksAndAnyRangeOfItComesBack() throws {

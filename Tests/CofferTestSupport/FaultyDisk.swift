@@ -39,7 +39,9 @@ package final class FaultyDisk: Sendable {
     package func settle() throws {
         guard fault == .powerCut else { return }
         try log.withLock { log in
-            for path in log.dirtyFiles where access(path.description, F_OK) == 0 { try overwrite(path.description, with: []) }
+            for path in log.dirtyFiles where access(path.description, F_OK) == 0 {
+                try overwrite(path.description, with: [])
+            }
             for change in log.unflushed.reversed() { try change.undo() }
         }
     }

@@ -6,7 +6,8 @@ package final class Scratch: Sendable {
 
     /// In memory where the machine allows, since many tests flush thousands of times.
     package init() throws {
-        let base = FileManager.default.isWritableFile(atPath: "/dev/shm") ? "/dev/shm" : NSTemporaryDirectory()
+        let free = (try? FileManager.default.attributesOfFileSystem(forPath: "/dev/shm")[.systemFreeSize]) as? NSNumber
+        let base = free?.intValue ?? 0 > 1 << 30 ? "/dev/shm" : NSTemporaryDirectory()
         path = "\(base)/coffer-test-\(UUID().uuidString.prefix(13))"
         try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
     }
@@ -29,7 +30,9 @@ package final class Scratch: Sendable {
 
 package func contents(of path: String) throws -> [UInt8] { Array(try Data(contentsOf: URL(fileURLWithPath: path))) }
 
-package func overwrite(_ path: String, with bytes: [UInt8]) throws { try Data(bytes).write(to: URL(fileURLWithPath: path)) }
+package func overwrite(_ path: String, with bytes: [UInt8]) throws {
+    try Data(bytes).write(to: URL(fileURLWithPath: path))
+}
 
 package func remove(_ path: String) throws { try FileManager.default.removeItem(atPath: path) }
 

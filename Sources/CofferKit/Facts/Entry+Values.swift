@@ -22,7 +22,14 @@ extension Entry {
         return users.isEmpty || rule == .trash || rule == .tombstone ? [distinct[0]] : distinct
     }
 
-    subscript(field: Field) -> Fact? { standing(field.name).first }
+    subscript(field: Field) -> Fact? {
+        var only: Int?
+        for position in facts.indices where facts[position].field == field.name {
+            guard only == nil else { return standing(field.name).first }
+            only = position
+        }
+        return only.map { facts[$0] }
+    }
 
     func text(_ field: Field) -> String? { self[field].flatMap { $0.value.isEmpty ? nil : $0.text } }
     func flag(_ field: Field) -> Bool { self[field]?.isEmpty == false }

@@ -17,6 +17,7 @@ struct Entry: Equatable, Sendable {
             fact.rule == .tombstone || !replaced.contains(fact.version) && (!isPurged || fact.outlivesPurge)
         }
         self.facts = []
+        self.facts.reserveCapacity(live.count)
         for fact in live.sorted(by: Self.precedes) where fact.version != self.facts.last?.version {
             self.facts.append(fact)
         }

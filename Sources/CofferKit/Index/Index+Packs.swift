@@ -50,6 +50,13 @@ extension Index {
         }?.blobs.first { $0.id == id }
     }
 
+    /// Has the next upkeep look at every pack again.
+    func reconsiderPacks() throws {
+        try database.transaction {
+            for name in try packNames(includingDead: true) { try add(.repack, for: .pack(name)) }
+        }
+    }
+
     func packNames(includingDead: Bool) throws -> [ObjectName] {
         try database.all("SELECT name FROM packs WHERE dead <= ?", includingDead) { try $0.name(0) }
     }

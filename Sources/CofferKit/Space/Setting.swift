@@ -1,3 +1,4 @@
+import CofferReader
 import CofferStore
 
 /// One of a space's settings. They are sealed with its items.
@@ -15,7 +16,8 @@ public struct Setting: Sendable {
     public static let all = [idleTime, ocrLanguages, pageTime, trashDays]
 
     package static let idleTime = duration("lock.idle", "How long the agent stays unlocked without use", "15m")
-    package static let pageTime = duration("read.page-time", "How long reading one page may take", "5m")
+    package static let pageTime = duration(
+        "read.page-time", "How long reading one page may take", "\(ReadingLimits.secondsPerPage)s")
 
     package static let ocrLanguages = Setting(
         name: "ocr.languages", summary: "The languages of scans, as Tesseract names them: eng+deu", standard: "eng"

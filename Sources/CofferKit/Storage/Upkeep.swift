@@ -12,6 +12,8 @@ extension State {
         let expired = try emptyOldTrash()
         if expired > 0 { storage.notices.post("Purged \(counted(expired, "item")) whose time in the trash was up.") }
         try catchUp()
+        // Replaced segments that are back came from an older copy, and dead packs may have come with them.
+        if stored.keys.contains(where: { known[$0] == nil }) { try index.reconsiderPacks() }
 
         // Keys go before packs: once they are gone, a purged item is unreadable even if the rest is cut short.
         let purged = try index.subjects(needing: .scrub)

@@ -83,7 +83,7 @@ extension Vault {
     func writeSlots(_ file: LocalFile, leadingTo phrase: RecoveryPhrase, replacing old: SlotRecord) throws {
         let slot = Slot(localKey: .random())
         let phraseRecord = slot.phraseRecord(in: self)
-        let sealedPhrase = phraseRecord.seal { writer in phrase.entropy.withBytes { writer.raw($0) } }
+        let sealedPhrase = phraseRecord.seal { $0.secret(phrase.entropy) }
         let files = [
             (file.name, file.seal(slot.encode)), (ObjectName.random(), Random.bytes(Padding.smallest)),
             (phraseRecord.name, sealedPhrase),

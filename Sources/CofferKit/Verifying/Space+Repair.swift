@@ -27,11 +27,7 @@ extension Space {
         }
         let rewritten = try withState { state in
             // Packs that damage once kept from being freed get another look.
-            try state.index.database.transaction {
-                for name in try state.index.packNames(includingDead: true) {
-                    try state.index.add(.repack, for: .pack(name))
-                }
-            }
+            try state.index.reconsiderPacks()
             try state.doUpkeep(forcingRepackOf: report.packsToRewrite)
             return try report.packsToRewrite.count { try state.index.entry(.pack($0)).flag(.dead) }
         }

@@ -14,9 +14,7 @@ final class ReadingJob: Sendable {
         let size = try file.seal()
         guard size > 0 else { throw ReaderError("it is empty") }
         guard type.isReadable else { throw ReaderError("files of its type cannot be read") }
-        guard size <= ReadingLimits.fileBytes else {
-            throw ReaderError("it is larger than \(ReadingLimits.fileBytes >> 20) MiB")
-        }
+        if let problem = Reading(refusingSize: size)?.problem { throw ReaderError(problem) }
         let languages = options.languages.compactMap(LanguageName.init)
         guard languages.count == options.languages.count else {
             throw ReaderError("an OCR language has an invalid name (names look like 'eng' or 'chi_sim')")

@@ -72,6 +72,7 @@ package struct ByteReader {
         let count = try number()
         guard count <= remaining else { throw MalformedData() }
         var elements: [Element] = []
+        elements.reserveCapacity(min(count, 64))
         for _ in 0..<count { elements.append(try each(&self)) }
         return elements
     }

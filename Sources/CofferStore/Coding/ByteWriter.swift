@@ -6,14 +6,14 @@ package struct ByteWriter {
 
     package static func encode(_ body: (inout ByteWriter) -> Void) -> [UInt8] {
         var writer = ByteWriter()
-        writer.bytes.reserveCapacity(64)
+        writer.bytes.reserveCapacity(512)
         body(&writer)
         return writer.bytes
     }
 
     package mutating func byte(_ value: UInt8) { bytes.append(value) }
 
-    package mutating func raw(_ value: some Sequence<UInt8>) { bytes.append(contentsOf: value) }
+    package mutating func raw(_ value: [UInt8]) { bytes.append(contentsOf: value) }
 
     /// A number from 0 up, seven bits a byte, lowest first.
     package mutating func number(_ value: Int) {
@@ -30,22 +30,27 @@ package struct ByteWriter {
         withUnsafeBytes(of: Int64(value).bigEndian) { bytes.append(contentsOf: $0) }
     }
 
-    package mutating func counted(_ value: some Collection<UInt8>) {
+    package mutating func counted(_ value: [UInt8]) {
         number(value.count)
         raw(value)
     }
 
-    package mutating func text(_ value: String) { counted(value.utf8) }
+    package mutating func text(_ value: String) {
+        number(value.utf8.count)
+        bytes.append(contentsOf: value.utf8)
+    }
 
     package mutating func id<Of>(_ value: Identifier<Of>) {
         withUnsafeBytes(of: (value.high.bigEndian, value.low.bigEndian)) { bytes.append(contentsOf: $0) }
     }
 
-    package mutating func key(_ value: SecretKey) {
-        value.bytes.withBytes { bytes.append(contentsOf: $0) }
+    package mutating func key(_ value: SecretKey) { secret(value.bytes) }
+
+    package mutating func secret(_ value: SecretBytes) {
+        value.withBytes { bytes.append(contentsOf: $0) }
     }
 
-    package mutating func list<Values: Collection>(_ values: Values, _ each: (inout Self, Values.Element) -> Void) {
+    package mutating func list<Element>(_ values: [Element], _ each: (inout Self, Element) -> Void) {
         number(values.count)
         for value in values { each(&self, value) }
     }
