@@ -9,4 +9,5 @@ request() { [ "$(dd bs=8192 count=1 <&3 2>/dev/null | wc -c)" -gt 0 ]; }
 # Sends the named file.
 reply() { cat "$1" >&3; }
 
+# shellcheck source=/dev/null
 . ./behaviour.sh
