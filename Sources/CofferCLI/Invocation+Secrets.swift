@@ -66,7 +66,7 @@ extension Invocation {
     }
 
     /// A file's bytes, without one trailing line end or the mark that Windows editors put first.
-    private static func secret(in path: FilePath) throws -> [UInt8] {
+    static func secret(in path: FilePath) throws -> [UInt8] {
         let file =
             path.description == "-" ? File(descriptor: dup(STDIN_FILENO), path: path) : try Disk.real.openStream(path)
         var bytes = try file.readToEnd(limit: longestSecret)

@@ -1,9 +1,12 @@
 import CofferKit
+import CofferStore
 
 extension Option {
     fileprivate static let asKind = Option(
         "as", "KIND", "Store as this kind, instead of the one that the bytes suggest",
         completion: .words(Item.Kind.ofFiles.map(\.rawValue)))
+    fileprivate static let importPassword = Option(
+        passwordFile.name, "FILE", "Open a share, or else locked PDFs, with the password in a file", completion: .files)
 }
 
 /// Putting things in.
@@ -30,16 +33,27 @@ extension Command {
     }
 
     static let importExport = Command(
-        name: "import", operands: "PATH", summary: "Restore what `coffer export` wrote",
-        details:
-            "PATH is the export's folder or its manifest.json. Items that the vault has already are left as they are.",
-        options: [.noRead, .passwordFile], completion: .files, examples: ["coffer import ~/coffer-export"]
+        name: "import", operands: "PATH", summary: "Take in what `coffer export` or `coffer share` wrote",
+        details: """
+            PATH is an export's folder or its manifest.json, or an age file around a tar of one. Items
+            that the vault has already are left as they are.
+            """,
+        options: [.noRead, .importPassword, .identityFile], completion: .files,
+        examples: [
+            "coffer import ~/coffer-export", "coffer import papers.age",
+            "coffer import tax.age --identity-file key.txt",
+        ]
     ) { call in
-        let (options, space) = (try call.addOptions(), try call.space())
-        let report = try call.monitored {
-            try space.importExport(at: call.arguments.operands[0], options: options, monitor: $0)
+        let path = call.arguments.operands[0]
+        guard let share = try ShareFile(at: path, on: .real) else {
+            let (options, space) = (try call.addOptions(), try call.space())
+            return call.report(
+                try call.monitored { try space.importExport(at: path, options: options, monitor: $0) }, options)
         }
-        return call.report(report, options)
+        let (options, space) = (try call.addOptions(opensPDFs: !share.takesPassword), try call.space())
+        let key = try call.key(for: share)
+        return call.report(
+            try call.monitored { try space.importShare(share, key: key, options: options, monitor: $0) }, options)
     }
 
     static let read = Command(
@@ -64,9 +78,9 @@ extension Command {
 }
 
 extension Invocation {
-    fileprivate func addOptions() throws -> AddOptions {
+    fileprivate func addOptions(opensPDFs: Bool = true) throws -> AddOptions {
         var options = AddOptions()
-        (options.reads, options.password) = (!arguments.has(.noRead), try password())
+        (options.reads, options.password) = (!arguments.has(.noRead), opensPDFs ? try password() : nil)
         return options
     }
 

@@ -18,7 +18,7 @@ struct Command: Sendable {
             "The vault",
             [.initialise, .unlock, .lock, .status, .passphrase, .recover, .verify, .config, .doctor, .completions]
         ),
-        ("Putting in and taking out", [.add, .read, .cat, .export, .importExport]),
+        ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
         ("Finding", [.list, .search, .show]),
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
         (

@@ -7,7 +7,7 @@ struct Arrival {
     /// How reports name it.
     let source: String
     let size: Int
-    let open: () throws -> File
+    let open: () throws -> any ReadableFile
     /// Its details. They take the place of any that the intake would work out.
     var values: [Assignment]
     var id: Item.ID?
@@ -36,7 +36,7 @@ final class Intake {
     /// A file that has been opened and, if it is small, sealed.
     private struct Prepared {
         let arrival: Arrival
-        let status: FileStatus
+        let status: FileStamp
         let type: MediaType
         let fingerprint: [UInt8]
         let content: Content

@@ -13,14 +13,13 @@ struct SourceFile {
     private static let sampleCount = 16
     private static let sampleSize = 4096
 
-    let status: FileStatus
-    private let file: File
+    let status: FileStamp
+    private let file: any ReadableFile
 
-    init(opening open: () throws -> File) throws {
+    init(opening open: () throws -> any ReadableFile) throws {
         do {
             file = try open()
-            status = try file.status()
-            guard status.kind == .file else { throw CofferError.notOrdinaryFile }
+            status = try file.stamp()
         } catch {
             throw Failure(cause: error)
         }
@@ -30,7 +29,7 @@ struct SourceFile {
 
     func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) throws {
         do {
-            guard try file.read(into: buffer, at: offset) == buffer.count else { throw Self.changed }
+            guard try file.fill(buffer, from: offset) == buffer.count else { throw Self.changed }
         } catch {
             throw Failure(cause: error)
         }
@@ -46,10 +45,7 @@ struct SourceFile {
     /// Throws if what was read may be a mix of two versions, or less than all.
     func requireUnchanged() throws {
         do {
-            let now = try file.status()
-            guard now.size == size, now.modified == status.modified, try file.read(1, at: size).isEmpty else {
-                throw Self.changed
-            }
+            guard try file.stamp() == status, try file.bytes(1, at: size).isEmpty else { throw Self.changed }
         } catch {
             throw Failure(cause: error)
         }

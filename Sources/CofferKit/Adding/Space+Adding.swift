@@ -74,7 +74,7 @@ extension Space {
     }
 
     /// Refuses a batch that cannot fit, before any of it is written.
-    func requireRoom(for files: [(size: Int, open: () throws -> File)]) throws {
+    func requireRoom(for files: [(size: Int, open: () throws -> any ReadableFile)]) throws {
         // Tags and padding, then facts and index rows for each file, then room for a compaction.
         func needed(_ sizes: [Int]) -> Int { sizes.reduce(1 << 20) { min($0 + $1 + $1 / 64 + 2048, .max / 4) } }
         let free = try vault.disk.freeSpace(at: vault.root)

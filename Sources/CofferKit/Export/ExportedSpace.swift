@@ -1,34 +1,27 @@
 import CofferCrypto
 import CofferStore
-import Glibc
 
-/// An export's folder. Making one reads its manifests through, so that a broken one is refused before any change.
+/// An export to be imported. Making one reads its manifests through, so that a broken one is refused before any change.
 struct ExportedSpace {
-    let folder: ConfinedFolder
+    let source: any ExportSource
     private(set) var headers: [Manifest.Header] = []
     private(set) var files: [(path: String, size: Int)] = []
     /// The id that each of the manifest's ids has here.
     private(set) var ids: [Item.ID: Item.ID] = [:]
     /// Those of them that the space has already.
     private(set) var present: Set<Item.ID> = []
-    private var manifests: [File] = []
+    private var manifests: [any ReadableFile] = []
 
     private struct Outline: Decodable {
         let id: String?
         let file: String?
     }
 
-    init(at path: FilePath, on disk: Disk) throws {
-        guard let status = try disk.status(of: path) else { throw SystemError(ENOENT, "open", path) }
-        let isFolder = status.kind == .folder
-        folder = try ConfinedFolder(isFolder ? path : path.parent, on: disk)
-        // The latest export comes first, and its details win.
-        let names = try disk.list(folder.path).map(\.description).filter(Manifest.isManifestName)
-            .sorted { ($0.count, $0) > ($1.count, $1) }
+    init(_ source: any ExportSource, named path: FilePath) throws {
+        self.source = source
         var foreign = "it has no \(Manifest.fileName)"
-        for manifest in isFolder ? names.map({ folder.path / $0 }) : [path] {
-            let file = try disk.open(manifest)
-            if try !take(file) { foreign = "\(manifest.lastComponent) is not one of Coffer's manifests" }
+        for file in try source.manifests() {
+            if try !take(file) { foreign = "\(file.path.lastComponent) is not one of Coffer's manifests" }
         }
         guard !manifests.isEmpty else {
             throw CofferError(
@@ -37,7 +30,7 @@ struct ExportedSpace {
     }
 
     /// Returns false if the file is not a manifest of Coffer's.
-    private mutating func take(_ file: File) throws -> Bool {
+    private mutating func take(_ file: any ReadableFile) throws -> Bool {
         var outlines: [Outline] = []
         let header: Manifest.Header
         do {
@@ -45,8 +38,8 @@ struct ExportedSpace {
                 // A line that is wrong is named when its turn comes.
                 if let outline: Outline = try? ManifestReader.decode(json) { outlines.append(outline) }
             }
-        } catch let error as CofferError {
-            let start = String(decoding: try file.read(4096, at: 0).filter { $0 != 0 }, as: UTF8.self)
+        } catch let error as CofferError where error.code != .damaged {
+            let start = String(decoding: try file.bytes(4096, at: 0).filter { $0 != 0 }, as: UTF8.self)
             guard start.contains(Manifest.format) || !outlines.isEmpty else { return false }
             throw CofferError(.failed, "\(file.path) cannot be read: \(error). Nothing was imported.")
         }
@@ -58,7 +51,7 @@ struct ExportedSpace {
         headers.append(header)
         for outline in outlines {
             if let id = outline.id.flatMap(Item.ID.init), ids.updateValue(id, forKey: id) != nil { continue }
-            if let path = outline.file, let size = try? open(path).status().size { files.append((path, size)) }
+            if let path = outline.file, let size = try? open(path).stamp().size { files.append((path, size)) }
         }
         return true
     }
@@ -88,14 +81,10 @@ struct ExportedSpace {
     }
 
     /// Opens an ordinary file that the manifest names, without leaving the folder.
-    func open(_ path: String) throws -> File {
-        let names = Label.components(ofFolder: path).filter { $0 != "." }
-        guard let name = names.last, path.utf8.first != UInt8(ascii: "/"), names.allSatisfy(ConfinedFolder.isPlain)
-        else {
+    func open(_ path: String) throws -> any ReadableFile {
+        guard let names = Label.components(ofConfinedPath: path), let name = names.last else {
             throw CofferError(.invalid, "its path leads outside the export's folder")
         }
-        let file = try names.dropLast().reduce(folder) { try $0.subfolder($1, creating: false) }.open(name)
-        guard try file.status().kind == .file else { throw CofferError.notOrdinaryFile }
-        return file
+        return try source.open(name, in: names.dropLast())
     }
 }

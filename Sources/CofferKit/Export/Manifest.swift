@@ -13,6 +13,11 @@ enum Manifest {
             && name.dropFirst(8).dropLast(5).allSatisfy { " ()0123456789".contains($0) }
     }
 
+    /// The manifests among some names. The latest export's comes first, and its details win.
+    static func names(among names: [String]) -> [String] {
+        names.filter(isManifestName).sorted { ($0.count, $0) > ($1.count, $1) }
+    }
+
     struct Header: Codable {
         var format: String?
         var version: Int?

@@ -7,14 +7,14 @@ import FoundationEssentials
 struct ManifestReader {
     private static let largestValue = 256 << 20
 
-    private let file: File
+    private let file: any ReadableFile
     private var buffer: [UInt8] = []
     private var position = 0
     private var offset = 0
     private var isAtEnd = false
 
     /// Gives each item's JSON to `body`, and returns the rest of the manifest.
-    static func read(_ file: File, body: ([UInt8]) throws -> Void) throws -> Manifest.Header {
+    static func read(_ file: any ReadableFile, body: ([UInt8]) throws -> Void) throws -> Manifest.Header {
         var reader = ManifestReader(file: file)
         try reader.readEncodingMark()
         var others: [[UInt8]] = []
@@ -50,11 +50,11 @@ struct ManifestReader {
 
     /// Editors on Windows add a byte order mark, or save as UTF-16.
     private mutating func readEncodingMark() throws {
-        let start = try file.read(3, at: 0)
+        let start = try file.bytes(3, at: 0)
         if start == [0xef, 0xbb, 0xbf] { offset = 3 }
         let isLittle = start.starts(with: [0xff, 0xfe]) || start.count == 3 && start[0] != 0 && start[1] == 0
         guard isLittle || start.starts(with: [0xfe, 0xff]) || start.first == 0 else { return }
-        let bytes = try file.read(min(file.status().size, Self.largestValue), at: 0)
+        let bytes = try file.bytes(min(file.stamp().size, Self.largestValue), at: 0)
         let units = stride(from: 0, to: bytes.count - 1, by: 2).lazy.map {
             UInt16(bytes[isLittle ? $0 + 1 : $0]) << 8 | UInt16(bytes[isLittle ? $0 : $0 + 1])
         }
@@ -115,7 +115,7 @@ struct ManifestReader {
 
     private mutating func current() throws -> UInt8? {
         if position == buffer.count, !isAtEnd {
-            (buffer, position) = (try file.read(1 << 18, at: offset), 0)
+            (buffer, position) = (try file.bytes(1 << 18, at: offset), 0)
             offset += buffer.count
             isAtEnd = buffer.isEmpty
         }

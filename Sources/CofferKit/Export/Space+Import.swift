@@ -13,9 +13,15 @@ extension Space {
     }
 
     package func importExport(at path: FilePath, options: AddOptions, monitor: Monitor) throws -> AddReport {
+        try importExport(named: path, options: options, monitor: monitor) { try FolderSource(at: path, on: vault.disk) }
+    }
+
+    func importExport(
+        named path: FilePath, options: AddOptions, monitor: Monitor, from source: () throws -> any ExportSource
+    ) throws -> AddReport {
         try withState { try $0.requireWritable() }
         return try withPublicErrors {
-            var export = try ExportedSpace(at: path, on: vault.disk)
+            var export = try ExportedSpace(source(), named: path)
             try export.chooseIDs(in: storage)
             try requireRoom(for: export.files.map { [export] file in (file.size, { try export.open(file.path) }) })
             let ownIDs = Set(export.ids.values)
@@ -27,7 +33,7 @@ extension Space {
             do {
                 try export.forEachItem { try run.take($0, number: $1) }
                 run.drain()
-                if intake.failure == nil { try restore(export.headers) }
+                if intake.failure == nil { try restore(export.headers, withSettings: export.source.restoresSettings) }
             } catch {
                 intake.skip(Skipped("the rest of \(path)", because: error))
             }
@@ -35,10 +41,14 @@ extension Space {
         }
     }
 
-    private func restore(_ headers: [Manifest.Header]) throws {
+    private func restore(_ headers: [Manifest.Header], withSettings: Bool) throws {
+        let settings = headers.flatMap { $0.settings ?? [:] }
+        if !withSettings, !settings.isEmpty {
+            notify("The file's settings were left out. Only a folder restores them.")
+        }
         let restored = try storage.write { transaction in
             var restored: [String] = []
-            for (name, value) in headers.flatMap({ $0.settings ?? [:] }) {
+            for (name, value) in settings where withSettings {
                 guard let setting = try? Setting.named(name), let value = try? setting.checked(value),
                     try transaction.entry(.space)[setting.field] == nil
                 else { continue }
@@ -71,7 +81,7 @@ private struct ImportRun {
         var source = "item \(number) of the manifest"
         do {
             let line: Manifest.Line = try ManifestReader.decode(json)
-            source = line.file.map { (export.folder.path / $0).description } ?? line.title ?? source
+            source = line.file.map { (export.source.path / $0).description } ?? line.title ?? source
             let id = line.id.flatMap(Item.ID.init).flatMap { export.ids[$0] }
             if let id, !seen.insert(id).inserted { return }
             if let arrival = try arrival(for: line, id: id, source: source) { waiting.append(arrival) }
@@ -113,7 +123,7 @@ private struct ImportRun {
             (text, values) = (nil, values.filter { !stale.contains($0.field.name) })
         }
         return Arrival(
-            source: source, size: try file.status().size, open: { [export] in try export.open(path) }, values: values,
+            source: source, size: try file.stamp().size, open: { [export] in try export.open(path) }, values: values,
             id: existing == nil ? id : nil, text: text, rivals: rivals, trashed: trashed)
     }
 

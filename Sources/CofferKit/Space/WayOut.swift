@@ -11,6 +11,8 @@ enum WayOut {
     case viewing
     /// A plain copy on a disk.
     case export
+    /// A copy that is sealed for someone else.
+    case share
 }
 
 /// What one way out may have of an item. This file alone can make one, and it is the only source of a public `Item`
@@ -28,7 +30,7 @@ extension ItemRecord {
     func release(by way: WayOut) throws -> Release {
         // This build knows no mark, so it cannot tell what one allows. It shows the details and withholds the content.
         let marks = marks
-        if let mark = marks.first, way == .viewing || way == .export {
+        if let mark = marks.first, way == .viewing || way == .export || way == .share {
             throw CofferError(.refused, "\(label) has the mark \"\(mark)\", which only a newer Coffer can honour.")
         }
         let item = Item(

@@ -1,0 +1,53 @@
+import CofferCrypto
+import CofferStore
+
+/// Bytes that can be read from any offset and any thread: a file on a disk, or one inside a share.
+protocol ReadableFile {
+    /// How messages name it.
+    var path: FilePath { get }
+
+    /// Throws unless it is an ordinary file.
+    func stamp() throws -> FileStamp
+
+    /// Fills the buffer, and returns less only at the file's end.
+    func fill(_ buffer: UnsafeMutableRawBufferPointer, from offset: Int) throws -> Int
+}
+
+/// What changes when a file does.
+struct FileStamp: Equatable {
+    let size: Int
+    /// Nanoseconds since 1970.
+    let modified: Int
+}
+
+extension ReadableFile {
+    /// Up to `count` bytes.
+    func bytes(_ count: Int, at offset: Int) throws -> [UInt8] {
+        try [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
+            filled = try fill(.init(start: buffer.baseAddress, count: count), from: offset)
+        }
+    }
+
+    func sha256() throws -> [UInt8] {
+        let buffer = Buffer(count: 1 << 18)
+        var hash = SHA256()
+        var offset = 0
+        while case let count = try fill(buffer.bytes, from: offset), count > 0 {
+            hash.update(.init(buffer[0..<count]))
+            offset += count
+        }
+        return hash.finish()
+    }
+}
+
+extension File: ReadableFile {
+    func stamp() throws -> FileStamp {
+        let status = try status()
+        guard status.kind == .file else { throw CofferError.notOrdinaryFile }
+        return FileStamp(size: status.size, modified: status.modified)
+    }
+
+    func fill(_ buffer: UnsafeMutableRawBufferPointer, from offset: Int) throws -> Int {
+        try read(into: buffer, at: offset)
+    }
+}
