@@ -1,19 +1,22 @@
 import CofferKit
 import CofferStore
+import CofferSync
 import Glibc
 
 /// One run of one command: what was typed, and the ways to the vault and the user.
 struct Invocation {
     let arguments: Arguments
     let console: Console
+    /// While a command holds this, the agent does not lock itself.
+    let lease = Shared<Agent.Lease?>(nil)
 
     var wantsJSON: Bool { arguments.has(.json) }
 
     func vault() throws -> Vault {
-        if let path = arguments.path(.vault) ?? Self.environment("COFFER_VAULT") { return Vault(at: path) }
+        if let path = arguments.path(.vault) ?? Self.environment("COFFER_VAULT") { return Vault(syncingAt: path) }
         let data = Self.environment("XDG_DATA_HOME") ?? Self.environment("HOME").map { $0 / ".local/share" }
         guard let data else { throw CofferError(.invalid, "HOME is not set, so name the vault with --vault.") }
-        return Vault(at: data / "coffer")
+        return Vault(syncingAt: data / "coffer")
     }
 
     /// Opens the space by the passphrase's file, else through the agent, else by asking.
@@ -22,7 +25,10 @@ struct Invocation {
     }
 
     func spaceWithoutAsking() throws -> Space? {
-        passphraseFile == nil ? try Agent(for: vault()).space().map(attend) : try unlock()
+        guard passphraseFile == nil else { return try unlock() }
+        guard let (space, held) = try Agent(for: vault()).space() else { return nil }
+        lease.value = held
+        return attend(space)
     }
 
     /// Opens the space with the passphrase itself, whether or not the agent is running.

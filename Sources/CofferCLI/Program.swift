@@ -1,6 +1,7 @@
 import CSystem
 import CofferKit
 import CofferStore
+import CofferSync
 import Glibc
 
 /// The `coffer` program: it parses, calls CofferKit and prints.
@@ -16,8 +17,7 @@ package enum Program {
             FilePath(cString: $0)
         }
         if arguments.count == 2, arguments[0].description == agentArgument {
-            Agent.serve(Vault(at: arguments[1]))
-            exit(0)
+            Agent.serve(Vault(syncingAt: arguments[1]))
         }
         exit(run(arguments).rawValue)
     }
@@ -43,7 +43,9 @@ package enum Program {
         } else if arguments.has(.help) {
             console.print(arguments.command.map(Help.page) ?? Help.overview(of: arguments.group))
         } else if let command = arguments.command {
-            return try command.run(Invocation(arguments: arguments, console: console))
+            let invocation = Invocation(arguments: arguments, console: console)
+            defer { extendLifetime(invocation) }
+            return try command.run(invocation)
         } else {
             console.say(Help.overview(of: arguments.group))
             return .usage

@@ -22,6 +22,10 @@ public struct CofferError: Error, Sendable, CustomStringConvertible {
         public static let damaged = Code(name: "damaged")
         /// The data is of a newer format than this build reads.
         public static let newerFormat = Code(name: "newer-format")
+        /// Content is not on this device, and no remote can give it now.
+        public static let unavailable = Code(name: "unavailable")
+        /// Another device has rotated the space's key, and this one must join again.
+        public static let rotated = Code(name: "rotated")
         /// A rule forbids it.
         public static let refused = Code(name: "refused")
         /// The work was stopped through its `Monitor`.
@@ -43,6 +47,7 @@ public struct CofferError: Error, Sendable, CustomStringConvertible {
         case let error as CofferError: self = error
         case let error as SystemError where error.isFullDisk:
             self.init(.failed, "\(error). Free some space and try again.")
+        case let error as StoreError where error.cause == .cancelled: self = .cancelled
         case CryptoError.outOfMemory:
             self.init(.failed, "there is not enough free memory to check the passphrase. Close some programs.")
         case is MalformedData, is DamagedBlob, CryptoError.notAuthentic:
@@ -70,7 +75,7 @@ func withPublicErrors<Value>(_ body: () throws -> Value) throws -> Value {
         return try body()
     } catch let error
         where error is SystemError || error is CryptoError || error is MalformedData
-        || error is DamagedBlob || error is IndexFailure
+        || error is DamagedBlob || error is IndexFailure || error is StoreError
     {
         throw CofferError(error)
     }

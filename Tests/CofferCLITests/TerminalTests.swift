@@ -9,7 +9,7 @@ struct TerminalTests {
         let terminal = try Terminal("coffer init \(Shell.cheap)", in: shell)
         try terminal.answer("New passphrase: ", with: "correct horse")
         try terminal.answer("again: ", with: "correct horse")
-        try terminal.wait(for: "only now.")
+        try terminal.wait(for: "anyone else.")
         let words = try terminal.wait(for: "Press Enter").split { !$0.isLetter }.map(String.init)
         terminal.type("\n")
         try terminal.answer("Word ", with: "notaword")

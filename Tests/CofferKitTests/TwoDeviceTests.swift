@@ -97,7 +97,7 @@ struct TwoDeviceTests {
 
     @Test func aCopiedFolderBecomesANewDevice() throws {
         let first = try Fixture()
-        let writers = try [first, first, Fixture(copying: first)].map { try $0.space.withState { try $0.writer() } }
+        let writers = try [first, first, Fixture(copying: first)].map { try $0.space.withState { try $0.author().id } }
         #expect(writers[0] == writers[1] && writers[0] != writers[2])
     }
 

@@ -33,8 +33,8 @@ struct PackTests {
     @Test func aLargeBlobSpansPacksAndAnyRangeOfItComesBack() throws {
         let large = noise(34 << 20)
         let (readers, packs) = try seal([[], [1, 2, 3], large, [4]])
-        #expect(packs.map(\.size) == [32 << 20, Padding.paddedSize(packs[1].usedSize)])
-        #expect(try packs.allSatisfy { try $0.hasIntactPadding(in: store, names: names) })
+        #expect(packs.map(\.size) == [32 << 20, 3 << 20])
+        #expect(try packs.allSatisfy { try $0.hasIntactPadding(in: store, names: [names]) })
         #expect(try [0, 1, 3].map { try readers[$0].readAll() } == [[], [1, 2, 3], [4]])
         for range in [0..<1, 65_535..<65_537, 33_400_000..<33_700_000, large.count - 5..<large.count + 9, 7..<7] {
             var bytes: [UInt8] = []

@@ -69,8 +69,14 @@ extension Command {
                 "this would destroy:\n\(names)\(items.count > 10 ? "  and more\n" : "")Purge \(counted(items.count, "item")) for good?"
             )
         }
-        let report = try space.purge(items.map(\.id))
+        let report = try space.purge(items.map(\.id), expectingInTrash: items.filter { $0.trashed != nil }.map(\.id))
         _ = call.report(report.purged) { "Purged \($0)." }
+        for remote in try space.remotes() where !items.isEmpty && !remote.isPeer {
+            call.console.say(
+                remote.isBackup
+                    ? "The backup \(remote.name) is only ever added to, so it keeps what it has of them."
+                    : "The next sync removes them from \(remote.name).")
+        }
         guard let reason = report.unfinished else { return .done }
         call.console.say("Sealed traces are still on the disk: \(reason)")
         return .partly

@@ -2,6 +2,7 @@ import CofferKit
 
 extension Option {
     fileprivate static let repair = Option("repair", flag: "Mend what can be mended")
+    fileprivate static let remote = Option("remote", "NAME", "Read this remote through, instead of the vault")
     fileprivate static let giveUp = Option(
         "give-up", flag: "With --repair: go on without segments that are lost for good")
 }
@@ -21,26 +22,32 @@ extension Command {
             return .locked
         }
         let (status, hasAgent) = (try space.status(), try Agent(for: vault).isUnlocked())
+        let (sync, devices) = (try space.syncStatus(), try space.devices())
         let kinds = Dictionary(uniqueKeysWithValues: status.kinds.map { ($0.rawValue, $1) })
         let json: JSON = [
             "vault": JSON(vault.path), "locked": JSON(false), "agent": JSON(hasAgent), "items": JSON(status.items),
             "kinds": JSON(kinds) { JSON($0) }, "size": JSON(status.size), "unread": JSON(status.unread),
-            "trash": JSON(status.trashed), "conflicts": JSON(status.conflicts), "awaited": JSON(status.awaited),
+            "trash": JSON(status.trashed), "conflicts": JSON(status.conflicts), "awaited": JSON(status.awaited + sync.awaitedPacks),
+            "waiting": JSON(sync.remotes.map(\.unsent).reduce(0, +)), "remotes": JSON(sync.remotes) { JSON($0) },
+            "devices": JSON(devices) { JSON($0) }, "one_copy": JSON(sync.itemsWithOneCopy), "elsewhere": JSON(sync.bytesElsewhere),
+            "last_backup": JSON(sync.lastBackup.map(Timestamp.text)), "backup_stale": JSON(sync.isBackupStale),
+            "must_join_again": JSON(sync.mustJoinAgain),
             "damage": JSON(status.damage),
         ]
         call.output(json) {
             let byKind = kinds.sorted { $0.key < $1.key }.map { counted($1, $0) }.joined(separator: ", ")
+            let syncRows = sync.rows + devices.map { ["Device", "\($0.name): \($0.summary)"] }
             let notes = [
                 (status.unread, "Unread", "`coffer read` tries them"), (status.trashed, "Trash", "`coffer ls --trash`"),
-                (status.conflicts, "Conflicts", "`coffer search is:conflict`"),
-                (status.awaited, "Awaited", "segments that have not arrived; see `coffer verify`"),
+                (status.conflicts, "Conflicts", "`coffer conflicts`"),
+                (status.awaited, "Awaited", "segments that have not arrived; `coffer sync` fetches them"),
             ]
             call.console.printTable(
                 [
                     ["Vault", vault.path], ["State", hasAgent ? "unlocked" : "opened with the passphrase; no agent"],
                     ["Items", status.items == 0 ? "none" : "\(status.items) (\(byKind))"],
                     ["Size", byteCount(status.size)],
-                ] + notes.filter { $0.0 > 0 }.map { [$1, "\($0) (\($2))"] })
+                ] + notes.filter { $0.0 > 0 }.map { [$1, "\($0) (\($2))"] } + syncRows)
         }
         return status.damage == nil ? .done : .damaged
     }
@@ -49,16 +56,21 @@ extension Command {
         name: "verify", summary: "Read and check every stored byte",
         details: """
             Names each item that damage affects, and exits with 4 if there is any. A repair never
-            writes over a damaged file. It cannot bring back a damaged original.
+            writes over a damaged file. It fetches what is damaged here from the remotes,
+            and with --remote also sends what is damaged there.
             """,
-        options: [.repair, .giveUp], examples: ["coffer verify", "coffer verify --repair"]
+        options: [.remote, .repair, .giveUp], examples: ["coffer verify", "coffer verify --repair", "coffer verify --remote usb --repair"]
     ) { call in
         let (repairs, givesUp) = (call.arguments.has(.repair), call.arguments.has(.giveUp))
         guard repairs || !givesUp else { throw call.arguments.misuse("--give-up goes with --repair") }
         let space = try call.space()
         if givesUp { try call.confirm("Whatever only a lost segment described will be gone for good. Go on?") }
-        let report = try call.monitored {
-            try repairs ? space.repair(givingUpLostSegments: givesUp, monitor: $0) : space.verify(monitor: $0)
+        let report = try call.monitored { monitor in
+            if let remote = call.arguments.text(.remote) { return try space.verify(remote: remote, repairing: repairs, monitor: monitor) }
+            return try repairs ? space.repair(givingUpLostSegments: givesUp, monitor: monitor) : space.verify(monitor: monitor)
+        }
+        if report.itemsElsewhere > 0 {
+            call.console.say("\(counted(report.itemsElsewhere, "item")) could not be checked here, being on a remote: see --remote.")
         }
         let problems = JSON(report.problems) {
             ["problem": JSON($0.description), "item": $0.item.map { JSON($0) } ?? .null]

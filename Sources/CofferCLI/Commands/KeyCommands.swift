@@ -7,8 +7,7 @@ extension Option {
     fileprivate static let passes = Option("kdf-passes", "N", "Passes over that memory: 2 to 16, normally 3")
     fileprivate static let idle = Option(
         "idle", "TIME", "Lock after this long without use, instead of the lock.idle setting")
-    fileprivate static let newDeviceKey = Option("new-device-key", flag: "Replace a lost device.key or vault.json")
-}
+    }
 
 /// Making a vault, and the ways into it.
 extension Command {
@@ -23,19 +22,13 @@ extension Command {
             "coffer init", "coffer init --vault /media/usb/vault", "coffer init --passphrase-file secret --json",
         ]
     ) { call in
-        let (vault, cost) = (try call.vault(), try call.cost() ?? .standard)
+        let (vault, cost) = (try call.vault(), try call.cost(from: .standard) ?? .standard)
         try vault.requireRoomForNewVault()
         let passphrase = try call.newPassphrase(orCurrentFile: true)
         let phrase = RecoveryPhrase.random()
-        let teacher = call.console.isTerminal && !call.wantsJSON && !call.arguments.has(.yes) ? Prompt() : nil
-        try teacher?.teach(phrase)
+        try call.handOver(phrase, with: [("vault", JSON(vault.path))])
         _ = try vault.create(phrase: phrase, passphrase: passphrase, cost: cost)
         call.console.say("Made a vault at \(vault.path).")
-        if teacher == nil {
-            call.console.say("Write down this recovery phrase. It is shown only now, and it opens everything:")
-            let words = phrase.words.joined(separator: " ")
-            call.output(["phrase": JSON(words), "vault": JSON(vault.path)]) { call.console.print(words) }
-        }
         call.console.say("Next: `coffer unlock`, then `coffer add FOLDER`.")
         return .done
     }
@@ -46,13 +39,7 @@ extension Command {
         options: [.idle], examples: ["coffer unlock", "coffer unlock --idle 2h"]
     ) { call in
         let given = try call.arguments.text(.idle).map(Setting.idleTime.checked)
-        let space = try call.unlock()
-        let idle = try given ?? space.settings()[Setting.idleTime.name] ?? Setting.idleTime.standard
-        guard let program = FilePath("/proc/self/exe").resolved, let root = space.vault.root.resolved,
-            let seconds = Setting.seconds(in: idle)
-        else { throw CofferError(.failed, "the agent cannot start, because this program cannot find itself in /proc.") }
-        try Agent(for: space.vault).start(
-            holding: space, idleSeconds: seconds, command: [program, FilePath(Program.agentArgument), root])
+        let (idle, seconds) = try call.startAgent(holding: call.unlock(), idle: given)
         call.output(["locked": JSON(false), "idle_seconds": JSON(seconds)]) {
             call.console.say("Unlocked, until \(idle) without use or `coffer lock`.")
         }
@@ -73,45 +60,38 @@ extension Command {
         options: [.newPassphraseFile, .memory, .passes],
         examples: ["coffer passphrase", "coffer passphrase --kdf-memory 1024"]
     ) { call in
-        let (vault, cost) = (try call.vault(), try call.cost())
-        try vault.requireReadable()
+        let vault = try call.vault()
+        let cost = try call.cost(from: vault.currentCost())
         let old = try call.passphrase(prompt: "Current passphrase: ")
         try vault.changePassphrase(from: old, to: call.newPassphrase(orCurrentFile: false), cost: cost)
         call.output(["changed": JSON(true)]) { call.console.say("The passphrase is changed.") }
         return .done
     }
 
-    static let recover = Command(
-        name: "recover", summary: "Set a new passphrase, using the twelve words",
-        details: "The words may be in any case, numbered, or cut to their first four letters. No item is changed.",
-        options: [.phraseFile, .newPassphraseFile, .newDeviceKey],
-        examples: ["coffer recover", "coffer recover --phrase-file words.txt --new-passphrase-file secret"]
-    ) { call in
-        let vault = try call.vault()
-        let (phrase, newDeviceKey) = (try call.phrase(), call.arguments.has(.newDeviceKey))
-        try vault.requireSpace(of: phrase)
-        if newDeviceKey {
-            let warning =
-                "A new device key ends every passphrase of this vault: any other space then needs its own phrase."
-            call.console.say("Warning: \(warning) A key that is intact is kept.")
-            if Prompt() != nil { try call.confirm("Go on?") }
-        }
-        let passphrase = try call.newPassphrase(orCurrentFile: true)
-        let space = call.attend(
-            try vault.recover(phrase: phrase, newPassphrase: passphrase, newDeviceKey: newDeviceKey))
-        let items = try space.status().items
-        call.output(["recovered": JSON(true), "items": JSON(items)]) {
-            call.console.say("The new passphrase is set, and opens \(counted(items, "item")).")
-        }
-        return .done
     }
-}
 
 extension Invocation {
-    fileprivate func cost() throws -> PassphraseCost? {
+    /// Returns how long the agent may be idle, as the user wrote it and in seconds.
+    func startAgent(holding space: Space, idle given: String?) throws -> (String, Int) {
+        let idle = try given ?? space.settings()[Setting.idleTime.name] ?? Setting.idleTime.standard
+        guard let program = FilePath("/proc/self/exe").resolved, let root = space.vault.root.resolved, let seconds = Setting.seconds(in: idle)
+        else { throw CofferError(.failed, "the agent cannot start, because this program cannot find itself in /proc.") }
+        try Agent(for: space.vault).start(holding: space, idleSeconds: seconds, command: [program, FilePath(Program.agentArgument), root])
+        return (idle, seconds)
+    }
+
+    /// Gives the user a new phrase before anything depends on it: on a terminal with a check, and otherwise as output.
+    func handOver(_ phrase: RecoveryPhrase, with extra: [(String, JSON)] = []) throws {
+        if console.isTerminal, !wantsJSON, !arguments.has(.yes), let terminal = Prompt() { return try terminal.teach(phrase) }
+        console.say("Write down this recovery phrase. It opens everything:")
+        let words = phrase.words.joined(separator: " ")
+        output(.object([("phrase", JSON(words))] + extra)) { console.print(words) }
+        try console.flush()
+    }
+
+    fileprivate func cost(from standard: PassphraseCost) throws -> PassphraseCost? {
         let (memory, passes) = (try arguments.count(.memory), try arguments.count(.passes))
         guard memory != nil || passes != nil else { return nil }
-        let standard = PassphraseCost.standard
         return try PassphraseCost(mebibytes: memory ?? standard.mebibytes, passes: passes ?? standard.passes)
     }
 }

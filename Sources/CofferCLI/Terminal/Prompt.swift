@@ -58,7 +58,6 @@ struct Prompt {
                     """
                     \(note)This is your recovery phrase. Write it on paper, and keep it somewhere safe.
                     It opens the vault if you forget the passphrase, and so it does for anyone else.
-                    It is shown only now.
 
                     \(rows)
 

@@ -15,6 +15,7 @@ struct FileWalk {
     private(set) var files: [Found] = []
     private(set) var skipped: [Skipped] = []
     private var entered: Set<FileStatus.Identity> = []
+    private var given = FilePath("")
     private let vault: FileStatus.Identity?
     private let disk: Disk
 
@@ -22,6 +23,7 @@ struct FileWalk {
         disk = vault.disk
         self.vault = try disk.status(of: vault.root)?.identity
         for path in paths {
+            given = path
             let name = path.lastComponent.description
             let top = name == "." || name == ".." ? path.resolved?.lastComponent.description ?? "" : name
             var pending: [(path: FilePath, folders: [String]?)] = [(path, nil)]
@@ -54,12 +56,13 @@ struct FileWalk {
             if folders == nil { throw CofferError(.invalid, "it is the vault itself") }
             return []
         }
-        guard entered.insert(status.identity).inserted else {
-            guard let real = path.resolved, path.parent.resolved?.bytes.starts(with: real.bytes) == true,
-                try disk.status(of: path, followingLinks: false)?.kind == .link
-            else { return [] }  // A second way to a folder whose files are being added anyway.
+        // A link to a folder above it would also take in everything that lies beside what was given.
+        if folders != nil, try disk.status(of: path, followingLinks: false)?.kind == .link, let real = path.resolved,
+            [path.parent, given].contains(where: { ($0.resolved ?? $0).isInside(real) })
+        {
             throw CofferError(.invalid, "it is a symbolic link that loops")
         }
+        guard entered.insert(status.identity).inserted else { return [] }
         let inside = folders.map { $0 + [path.lastComponent.description] } ?? []
         return try disk.list(path).map { (path / $0, inside) }
     }

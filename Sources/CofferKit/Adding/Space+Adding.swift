@@ -32,7 +32,7 @@ extension Space {
             for files in walk.files.batches(of: 1024) {
                 intake.take(
                     files.map { file in
-                        let folder = ([base ?? file.top ?? ""] + file.folders).filter { !$0.isEmpty }.joined(
+                        let folder = ([base ?? file.top ?? ""] + file.folders).map(\.trimmed).filter { !$0.isEmpty }.joined(
                             separator: "/")
                         var values = shared + [Assignment(.name, file.path.lastComponent.description.composed)]
                         if !folder.isEmpty { values.append(Assignment(.folder, folder.composed)) }
@@ -76,7 +76,7 @@ extension Space {
     /// Refuses a batch that cannot fit, before any of it is written.
     func requireRoom(for files: [(size: Int, open: () throws -> any ReadableFile)]) throws {
         // Tags and padding, then facts and index rows for each file, then room for a compaction.
-        func needed(_ sizes: [Int]) -> Int { sizes.reduce(1 << 20) { min($0 + $1 + $1 / 64 + 2048, .max / 4) } }
+        func needed(_ sizes: [Int]) -> Int { sizes.reduce(1 << 20) { min($0 + $1 + $1 / 32 + 2048, .max / 4) } }
         let free = try vault.disk.freeSpace(at: vault.root)
         guard needed(files.map { min($0.size, .max / 4) }) > free else { return }
         // Files that are stored already need no room, which lets an interrupted run carry on.

@@ -6,12 +6,8 @@ import Glibc
 /// The commands' side of the agent, which holds one open space's key until it is idle or locked.
 package struct Agent {
     private let vault: Vault
-    private let socket: AgentSocket
 
-    package init(for vault: Vault) throws {
-        self.vault = vault
-        socket = try AgentSocket(for: vault)
-    }
+    package init(for vault: Vault) { self.vault = vault }
 
     /// Starts an agent in place of any other, and returns when it is listening.
     ///
@@ -21,9 +17,9 @@ package struct Agent {
         var ends: [Int32] = [0, 0]
         let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
         try systemCall("start the agent for", vault.root) { socketpair(AF_UNIX, kind, 0, &ends) }
-        let channel = File(descriptor: ends[0], path: socket.path)
+        let channel = File(descriptor: ends[0], path: vault.root)
         do {
-            let theirs = File(descriptor: ends[1], path: socket.path)
+            let theirs = File(descriptor: ends[1], path: vault.root)
             let arguments = command.map { $0.withCString { strdup($0) } }
             defer { for argument in arguments { free(argument) } }
             try systemCall("start", command[0]) {
@@ -42,18 +38,37 @@ package struct Agent {
         }
     }
 
-    /// The open space, or nil if the vault is locked.
-    package func space() throws -> Space? {
-        try ask(.key).flatMap(AgentSocket.receiveKey).map { Space(vault: vault, keys: SpaceKeys(root: $0)) }
+    /// The open space, or nil if the vault is locked. The agent does not lock itself while the lease lives.
+    package func space() throws -> (space: Space, lease: Lease)? {
+        for socket in try AgentSocket.candidates(for: vault) {
+            guard let connection = try Self.ask(.key, at: socket), let key = AgentSocket.receiveKey(from: connection) else { continue }
+            return (Space(vault: vault, keys: SpaceKeys(root: key)), Lease(connection: connection))
+        }
+        return nil
     }
 
-    package func isUnlocked() throws -> Bool { try ask(.presence) != nil }
+    /// A command's hold on the agent.
+    package struct Lease: Sendable {
+        fileprivate let connection: File
+
+        /// True once the vault has been locked.
+        package var hasEnded: Bool {
+            var event = pollfd(fd: connection.descriptor, events: Int16(POLLIN), revents: 0)
+            return poll(&event, 1, 0) > 0
+        }
+    }
+
+    package func isUnlocked() throws -> Bool {
+        try AgentSocket.candidates(for: vault).contains { try Self.ask(.presence, at: $0) != nil }
+    }
 
     /// Returns whether there was an agent to end.
     @discardableResult
-    package func lock() throws -> Bool { try ask(.lock) != nil }
+    package func lock() throws -> Bool {
+        try AgentSocket.all(for: vault).count { try Self.ask(.lock, at: $0) != nil } > 0
+    }
 
-    private func ask(_ request: AgentSocket.Request) throws -> File? {
+    private static func ask(_ request: AgentSocket.Request, at socket: AgentSocket) throws -> File? {
         guard let connection = try socket.connect(),
             [request.rawValue].withUnsafeBytes({ AgentSocket.send($0, over: connection) })
         else { return nil }

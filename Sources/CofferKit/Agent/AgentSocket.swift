@@ -19,20 +19,40 @@ struct AgentSocket {
 
     let path: FilePath
 
-    /// The name depends on the folder and its salt, so an agent never serves a copy, or a new vault in the same place.
-    init(for vault: Vault) throws {
-        let identity = try vault.disk.status(of: vault.root)?.identity
-        let place = Array("\(identity?.device ?? 0):\(identity?.inode ?? 0)".utf8)
-        let name = Array(SHA256.hash(Context("agent", id: try vault.header().salt + place).bytes).prefix(12)).hex
-        let runtime = getenv("XDG_RUNTIME_DIR").map { FilePath(cString: $0) }
-        if let runtime, runtime.bytes.first == UInt8(ascii: "/"),
-            (runtime / "coffer" / name).bytes.count <= Self.longestPath,
-            (try? Disk.real.status(of: runtime))?.owner == geteuid()
-        {
-            path = runtime / "coffer" / name
-        } else {
-            path = FilePath("/tmp/coffer-\(geteuid())") / name
+    /// Where a new agent listens, and then the other places where one may. The name depends on the folder and its
+    /// salt, so an agent never serves a copy, or a new vault in the same place.
+    static func candidates(for vault: Vault) throws -> [AgentSocket] {
+        let name = try prefix(for: vault) + Array(SHA256.hash(vault.header().salt).prefix(4)).hex
+        return folders.map { AgentSocket(path: $0 / name) }
+    }
+
+    /// Every socket of the vault's folder. It works even if the vault cannot be read, since `lock` must.
+    static func all(for vault: Vault) throws -> [AgentSocket] {
+        let prefix = try prefix(for: vault)
+        return folders.flatMap { folder in
+            ((try? Disk.real.list(folder)) ?? []).filter { $0.bytes.starts(with: prefix.utf8) }.map { AgentSocket(path: folder / $0) }
         }
+    }
+
+    private static func prefix(for vault: Vault) throws -> String {
+        let identity = try vault.disk.status(of: vault.root)?.identity
+        return Array(SHA256.hash(Array("\(identity?.device ?? 0):\(identity?.inode ?? 0)".utf8)).prefix(8)).hex
+    }
+
+    /// The last two do not depend on the environment, so a cron job or a suspend hook finds the agent too.
+    private static var folders: [FilePath] {
+        let runtime = [getenv("XDG_RUNTIME_DIR").map { FilePath(cString: $0) }, FilePath("/run/user/\(geteuid())")].compactMap { $0 }
+        let usable = runtime.filter {
+            $0.bytes.first == UInt8(ascii: "/") && $0.bytes.count + 32 <= longestPath && (try? Disk.real.status(of: $0))?.owner == geteuid()
+        }
+        return usable.map { $0 / "coffer" } + [FilePath("/tmp/coffer-\(geteuid())")]
+    }
+
+    /// Leaves a link to another socket here, if this folder can be had.
+    func link(to socket: AgentSocket) {
+        guard path != socket.path, (try? Disk.real.makeFolder(path.parent)) != nil, (try? hasPrivateFolder()) == true else { return }
+        try? Disk.real.remove(path)
+        _ = socket.path.withCString { target in path.withCString { symlink(target, $0) } }
     }
 
     /// Nil if no agent of this user's is listening.

@@ -2,8 +2,7 @@ import CofferStore
 
 /// Gives the files of one export names that are safe on any Linux file system, and that differ.
 struct ExportNames {
-    /// Leaves room for a number, within the 255 bytes that file systems allow.
-    private static let longestName = 240
+    private static let longestName = 255
 
     /// The paths that have been given out, and for each wanted path the number to try next.
     private var used: Set<String> = []
@@ -20,6 +19,8 @@ struct ExportNames {
         }
     }
 
+    mutating func start(_ name: String, at number: Int) { nextNumber[name] = number }
+
     /// A folder's name, with a number if something else is in its place.
     static func folder(_ name: String, isUsable: (String) throws -> Bool) rethrows -> String {
         let wanted = safe(name)
@@ -30,13 +31,15 @@ struct ExportNames {
     private static func safe(_ name: String) -> String {
         let plain = String(String.UnicodeScalarView(name.unicodeScalars.map { $0 == "/" || $0 == "\0" ? "_" : $0 }))
         guard ConfinedFolder.isPlain(plain) else { return "_" + plain }
-        let parts = FileName(plain)
-        var stem = parts.stem.unicodeScalars.prefix(longestName)
-        while String(stem).utf8.count + parts.suffix.utf8.count > longestName { stem = stem.dropLast() }
-        return String(stem) + parts.suffix
+        return plain
     }
 
+    /// Cut, if it must be, to the length that file systems allow.
     private static func numbered(_ name: String, _ number: Int) -> String {
-        number == 1 ? name : "\(FileName(name).stem) (\(number))\(FileName(name).suffix)"
+        let parts = FileName(name)
+        let ending = (number == 1 ? "" : " (\(number))") + parts.suffix
+        var stem = parts.stem.unicodeScalars.prefix(longestName)
+        while String(stem).utf8.count + ending.utf8.count > longestName { stem = stem.dropLast() }
+        return String(stem) + ending
     }
 }

@@ -55,10 +55,7 @@ extension Space {
     }
 
     func requireOutsideVault(_ path: FilePath) throws {
-        var existing = path
-        while existing.resolved == nil, existing.parent != existing { existing = existing.parent }
-        guard let target = existing.resolved, let root = vault.root.resolved else { return }
-        if (target / "").bytes.starts(with: (root / "").bytes) {
+        if vault.contains(path) {
             throw CofferError(.invalid, "\(path) is inside the vault's folder, where nothing readable may be written.")
         }
     }

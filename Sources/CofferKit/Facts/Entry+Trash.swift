@@ -40,20 +40,26 @@ extension Entry {
     var rescue: [Entry] {
         let strays = isPurged ? facts.filter(\.outlivesPurge) : []
         guard let time = strays.map(\.time).max() else { return [] }
-        let target = Subject(
-            kind: subject.kind, id: Identifier(derivedFrom: Context("rescued item", id: subject.bytes)))
+        let target = subject.rescued
         func derivedFact(_ assignment: Assignment, time: Int) -> Fact {
             let context = Context("rescued \(assignment.field.name)", id: target.bytes + assignment.value)
             return Fact(
                 version: Identifier(derivedFrom: context), field: assignment.field.name, rule: assignment.field.rule,
                 isAutomatic: assignment.isAutomatic, time: time, writer: .zero, value: assignment.value, blobs: [])
         }
-        var moved = strays
-        for index in moved.indices {
-            moved[index].version = Identifier(derivedFrom: Context("rescued version", id: moved[index].version.bytes))
-        }
         let kind = derivedFact(Assignment(.kind, Item.Kind.file.rawValue).automatic, time: 0)
-        let trash = derivedFact(Entry(target, facts: moved).moveToTrash(at: time), time: time)
-        return [Entry(subject, replacing: Set(strays.map(\.version))), Entry(target, facts: moved + [kind, trash])]
+        let origin = derivedFact(Assignment(.rescuedFrom, bytes: subject.id.bytes).automatic, time: 0)
+        let trash = derivedFact(Entry(target, facts: strays).moveToTrash(at: time), time: time)
+        return [Entry(subject, replacing: Set(strays.map(\.version))), Entry(target, facts: strays + [kind, origin, trash])]
     }
+
+    /// The purged item whose edits this one holds.
+    var rescuedFrom: Subject? {
+        let origin = self[.rescuedFrom].flatMap { Identifier<Subject>(bytes: $0.value) }.map { Subject(kind: subject.kind, id: $0) }
+        return origin?.rescued == subject ? origin : nil
+    }
+}
+
+extension Subject {
+    fileprivate var rescued: Subject { Subject(kind: kind, id: Identifier(derivedFrom: Context("rescued item", id: bytes))) }
 }

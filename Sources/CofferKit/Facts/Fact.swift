@@ -1,9 +1,5 @@
 import CofferStore
 
-enum Device {
-    typealias ID = Identifier<Device>
-}
-
 /// One version of one field's value. A fact never changes: an edit is a new fact that replaces it.
 struct Fact: Equatable, Sendable {
     typealias Version = Identifier<Fact>

@@ -24,6 +24,7 @@ struct Field: Sendable {
     static let width = Field(name: "width", rule: .member)
     static let height = Field(name: "height", rule: .member)
     static let reading = Field(name: "reading")
+    static let rescuedFrom = Field(name: "rescued-from", rule: .member)
     static let trash = Field(name: "trash", rule: .trash)
     static let tombstone = Field(name: "tombstone", rule: .tombstone)
     static let tags = Family(prefix: "tag/", rule: .member)
@@ -34,7 +35,12 @@ struct Field: Sendable {
     static let contents = Field(name: "contents", rule: .member)
     static let dead = Field(name: "dead", rule: .highest)
 
+    // Of a device.
+    static let deviceName = Field(name: "name", rule: .member)
+    static let deviceKey = Field(name: "key", rule: .member)
+
     // Of the space.
+    static let earlierNames = Family(prefix: "earlier-name-key/", rule: .member)
     static let created = Field(name: "created", rule: .member)
     static let settings = Family(prefix: "setting/", rule: .member)
     static let fieldTypes = Family(prefix: "field-type/", rule: .member)

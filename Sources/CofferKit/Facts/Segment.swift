@@ -100,3 +100,12 @@ final class SegmentReader {
         return isIntact
     }
 }
+
+extension StagedFile {
+    /// Reads a staged segment back, before anything comes to depend on it.
+    func requireIntactSegment(_ name: ObjectName, on disk: Disk, keys: SpaceKeys) throws {
+        guard try SegmentReader(.init(name: name, path: temporary), on: disk, keys: keys).verify() else {
+            throw CofferError(.failed, "a new segment did not read back as written. The disk may be failing.")
+        }
+    }
+}

@@ -1,12 +1,13 @@
 import CofferStore
 
-/// What a fact is about: an item, a pack, or the space itself.
+/// What a fact is about: an item, a pack, a device, or the space itself.
 struct Subject: Hashable, Comparable, Sendable {
     /// Open, so that kinds of subject from a later build are carried along.
     struct Kind: Hashable, Sendable {
         static let space = Kind(code: 0)
         static let pack = Kind(code: 1)
         static let item = Kind(code: 2)
+        static let device = Kind(code: 3)
         let code: UInt8
     }
 

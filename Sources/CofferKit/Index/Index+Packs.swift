@@ -9,7 +9,7 @@ extension Entry {
 extension Index {
     func updatePack(_ entry: Entry, row: Int) throws {
         guard let pack = entry.pack else { return }
-        try database.run("REPLACE INTO packs VALUES (?, ?, ?)", row, pack.name, entry.flag(.dead))
+        try database.run("REPLACE INTO packs VALUES (?, ?, ?, ?, ?, ?)", row, pack.name, entry.flag(.dead), Int(pack.role.rawValue), pack.size, entry[.contents]?.time)
         for (blob, location) in pack.locations {
             try database.run(
                 "INSERT OR IGNORE INTO extents VALUES (?, ?, ?, ?, ?)", blob, row, location.offset,
@@ -31,11 +31,11 @@ extension Index {
     func locations(of blob: Blob.ID, includingDead: Bool = true) throws -> [BlobLocation] {
         try database.all(
             """
-            SELECT name, offset, start, count FROM extents JOIN packs ON packs.row = pack
+            SELECT name, offset, start, count, dead FROM extents JOIN packs ON packs.row = pack
             WHERE blob = ? AND dead <= ? ORDER BY dead, pack
             """, blob, includingDead
         ) {
-            BlobLocation(pack: try $0.name(0), offset: $0.number(1), range: $0.number(2)..<$0.number(2) + $0.number(3))
+            BlobLocation(pack: try $0.name(0), offset: $0.number(1), range: $0.number(2)..<$0.number(2) + $0.number(3), isDead: $0.flag(4))
         }
     }
 

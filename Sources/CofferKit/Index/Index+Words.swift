@@ -16,7 +16,7 @@ extension Index {
         }
     }
 
-    /// Indexes the items that have changed. It runs after a batch of merges, when every blob's place is known.
+    /// Indexes the items that have changed.
     func updateWords(from store: FolderStore) throws {
         for row in try database.all("SELECT row FROM stale", read: { $0.number(0) }) {
             let old = try text(row: row)
@@ -44,6 +44,14 @@ extension Index {
             try updateWords(from: store)
         }
         return try count()
+    }
+
+    /// How many items lack their text because a pack is damaged, as opposed to not being here yet.
+    func countDamagedText(holdings: PackRecord) throws -> Int {
+        try database.all("SELECT row FROM missing_text") { $0.number(0) }.count { row in
+            let places = try record(row: row)?.text.map { try locations(of: $0.id, includingDead: false) } ?? []
+            return places.allSatisfy { holdings.holds($0.pack) }
+        }
     }
 
     /// FTS5 only marks removed words. Merging its trees drops them, and `secure_delete` zeroes the freed pages.

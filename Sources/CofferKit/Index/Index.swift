@@ -17,6 +17,8 @@ final class Index {
     }
 
     let database: Database
+    /// The newest fact of each writer among those merged since `finishMerging`.
+    private var newWrites: [Device.ID: Int] = [:]
 
     /// Opens or begins the index in `files`, or one in memory.
     init(_ files: SealedPages.Files?) throws {
@@ -59,12 +61,32 @@ final class Index {
         // Even if nothing changes here, the segment that brought it may hold what was purged.
         if entry.isPurged { try add(.scrub, for: entry.subject) }
         guard entry != old?.entry else { return }
+        for fact in incoming.facts { newWrites[fact.writer] = max(fact.time, newWrites[fact.writer] ?? .min) }
         try database.run("REPLACE INTO entries VALUES (?, ?, ?)", old?.row, entry.subject, entry.encoded)
         let row = database.lastInsertedRow
         try updateUses(from: old?.entry.blobs ?? [], to: entry.blobs, of: row)
         if !entry.rescue.isEmpty { try add(.rescue, for: entry.subject) }
         if entry.subject.kind == .item { try updateItem(entry, row: row, isNew: old == nil) }
         if entry.subject.kind == .pack { try updatePack(entry, row: row) }
+    }
+
+    /// Follows a batch of merges, when every blob's place is known.
+    func finishMerging(from store: FolderStore) throws {
+        for (writer, time) in newWrites {
+            try database.run("INSERT INTO writers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET time = max(time, ?2)", writer, time)
+        }
+        newWrites = [:]
+        try updateWords(from: store)
+    }
+
+    func lastWrites() throws -> [Device.ID: Int] {
+        Dictionary(try database.all("SELECT id, time FROM writers") { (try $0.id(0), $0.number(1)) }, uniquingKeysWith: max)
+    }
+
+    func entries(of kind: Subject.Kind) throws -> [Entry] {
+        try database.all("SELECT body FROM entries WHERE subject > ? AND subject < ?", [kind.code], [kind.code + 1]) {
+            try Entry(decoding: $0.bytes(0))
+        }
     }
 
     func add(_ chore: Chore, for subject: Subject) throws {
@@ -100,7 +122,9 @@ final class Index {
         CREATE TABLE chores (chore INT, subject BLOB, PRIMARY KEY (chore, subject)) WITHOUT ROWID;
 
         CREATE TABLE uses (blob BLOB, row INT, PRIMARY KEY (blob, row)) WITHOUT ROWID;
-        CREATE TABLE packs (row INTEGER PRIMARY KEY, name BLOB, dead INT);
+        CREATE TABLE packs (row INTEGER PRIMARY KEY, name BLOB, dead INT, role INT, size INT, time INT);
+        CREATE TABLE remote_packs (remote BLOB, pack BLOB, PRIMARY KEY (remote, pack)) WITHOUT ROWID;
+        CREATE TABLE writers (id BLOB PRIMARY KEY, time INT) WITHOUT ROWID;
         CREATE TABLE extents (
             blob BLOB, pack INT, offset INT, start INT, count INT, PRIMARY KEY (blob, pack, offset)) WITHOUT ROWID;
 

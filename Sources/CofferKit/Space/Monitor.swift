@@ -14,8 +14,8 @@ public struct Monitor: Sendable {
         public let total: Int
     }
 
-    let onProgress: @Sendable (Progress) -> Void
-    let isCancelled: @Sendable () -> Bool
+    package let onProgress: @Sendable (Progress) -> Void
+    package let isCancelled: @Sendable () -> Bool
 
     /// Both closures are called often, from any thread.
     public init(
@@ -25,7 +25,7 @@ public struct Monitor: Sendable {
         (self.onProgress, self.isCancelled) = (onProgress, isCancelled)
     }
 
-    func checkCancellation() throws {
+    package func checkCancellation() throws {
         if isCancelled() { throw CofferError.cancelled }
     }
 }

@@ -1,7 +1,7 @@
 import CofferReader
 import CofferStore
 
-/// One of a space's settings. They are sealed with its items.
+/// A setting. Those whose names begin with `device.` stay on one device, and the others sync with the space.
 public struct Setting: Sendable {
     /// The name by which it is set.
     public let name: String
@@ -13,7 +13,30 @@ public struct Setting: Sendable {
     private let spell: @Sendable (String) -> String?
 
     /// Every setting that this build knows.
-    public static let all = [idleTime, ocrLanguages, pageTime, trashDays]
+    public static let all = [autoSync, deviceName, sizeCap, idleTime, ocrLanguages, pageTime, trashDays]
+
+    package static let autoSync = Setting(name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on") {
+        FieldValue.boolean($0).map { $0 ? "on" : "off" }
+    }
+
+    package static let deviceName = Setting(name: "device.name", summary: "What other devices call this one", standard: "the host's name") {
+        try? Label.name($0, of: "name")
+    }
+
+    package static let sizeCap = Setting(
+        name: "device.size-cap", summary: "How much content to keep here, leaving the rest to remotes: 20GB, or none", standard: "none"
+    ) { ["none", "off"].contains($0.lowercased()) ? "none" : bytes(in: $0) == nil ? nil : $0 }
+
+    /// Reads `500000`, `1.5GB` or `20 GiB`.
+    static func bytes(in typed: String) -> Int? {
+        let digits = typed.prefix { $0.isASCII && ($0.isNumber || $0 == ".") }
+        let unit = String(typed[digits.endIndex...]).trimmed.lowercased()
+        let power = ["", "k", "m", "g", "t"].firstIndex { [$0, $0 + "b", $0 + "ib"].contains(unit) }
+        guard let power, let number = Double(digits), number < 1e12 else { return nil }
+        return Int(exactly: (0..<power).reduce(number) { size, _ in size * (unit.contains("i") ? 1024 : 1000) }.rounded())
+    }
+
+    var isLocal: Bool { name.hasPrefix("device.") }
 
     package static let idleTime = duration("lock.idle", "How long the agent stays unlocked without use", "15m")
     package static let pageTime = duration(
@@ -78,15 +101,20 @@ extension Entry {
 extension Space {
     /// Every setting's value, by name.
     public func settings() throws -> [String: String] {
-        let space = try withState { try $0.index.entry(.space) }
-        return Dictionary(uniqueKeysWithValues: Setting.all.map { ($0.name, $0.value(in: space)) })
+        let (space, local) = try withState { (try $0.index.entry(.space), try $0.syncRecord().settings) }
+        let defaults = [Setting.deviceName.name: vault.surroundings.hostName()]
+        return Dictionary(
+            uniqueKeysWithValues: Setting.all.map { setting in
+                (setting.name, setting.isLocal ? local[setting.name] ?? defaults[setting.name] ?? setting.standard : setting.value(in: space))
+            })
     }
 
     /// Changes a setting. Nil brings back its standard value.
     public func set(_ name: String, to value: String?) throws {
         let setting = try Setting.named(name)
-        let assignment = Assignment(setting.field, try value.map(setting.checked) ?? "")
-        try change { try $0.set([assignment], on: .space) }
+        let value = try value.map(setting.checked)
+        guard setting.isLocal else { return try change { try $0.set([Assignment(setting.field, value ?? "")], on: .space) } }
+        try withState { try $0.updateSyncRecord { $0.settings[name] = value } }
     }
 
     /// The user's own fields that have been given a type.

@@ -57,9 +57,11 @@ extension ItemRecord {
         } catch let damage as DamagedBlob {
             let remedy =
                 field == Field.original.name
-                ? "Put that pack back from a copy of the vault, or add the file again."
+                ? "`coffer verify --repair` fetches it from a remote. Or put that pack back from a copy, or add the file again."
                 : "Run `coffer verify --repair` to make it again."
             throw CofferError(.damaged, "the \(field) of \(label) cannot be read: \(damage.place). \(remedy)")
+        } catch let error as CofferError where error.code == .unavailable {
+            throw CofferError(.unavailable, "\(label): \(error)")
         }
     }
 }

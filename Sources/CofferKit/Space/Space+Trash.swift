@@ -21,17 +21,23 @@ extension Space {
     public func restore(_ ids: [Item.ID]) throws -> [Item] {
         try change { transaction in
             try ids.map { id in
-                try transaction.unset([.trash], on: .item(id))
+                if try transaction.record(id).trashing != nil { try transaction.set([Assignment(.trash, "")], on: .item(id)) }
                 return try transaction.record(id).release(by: .listing).item
             }
         }
     }
 
     /// Destroys items for good, in the trash or not: their keys, details, words and content all leave the vault.
+    ///
+    /// - Parameter trashed: Those of the items that the user chose because they were in the trash. If one has come
+    ///   out since, nothing is purged.
     @discardableResult
-    public func purge(_ ids: [Item.ID]) throws -> PurgeReport {
+    public func purge(_ ids: [Item.ID], expectingInTrash trashed: [Item.ID] = []) throws -> PurgeReport {
         let purged = try withState { state in
             try state.write { transaction in
+                if let back = try trashed.map(transaction.record).first(where: { $0.trashing == nil }) {
+                    throw CofferError(.failed, "\(back.label) has just come out of the trash. Nothing was purged.")
+                }
                 let items = try ids.map { try transaction.record($0).release(by: .listing).item }
                 for id in Set(ids) { try transaction.purge(.item(id)) }
                 return items

@@ -24,10 +24,16 @@ public final class Space: Sendable {
     public func requireComplete() throws {
         try withState { state in
             if state.health.mayLackFacts, let damage = state.health.damage { throw damage }
+            guard !state.health.awaited.isEmpty else { return }
+            let count = counted(state.health.awaited.count, "segment")
+            notify("Warning: items or edits may be missing until \(count) that others name can be synced or put back.")
         }
     }
 
-    func notify(_ message: String) { storage.notices.post(message) }
+    /// Takes in what another process or a peer has put into the folder, and does what follows from it.
+    package func tidy() { storage.tidy() }
+
+    package func notify(_ message: String) { storage.notices.post(message) }
 
     func withState<Result>(_ body: (State) throws -> Result) throws -> Result {
         try withPublicErrors { try storage.withState(body) }

@@ -55,6 +55,11 @@ extension State {
             }
             if holdsPurgedFacts { inputs.append(id) } else { try requireIntact(reader, id) }
         }
+        // What could be read of a segment that was given up is in a replacement, so its file can simply go.
+        for copy in stored.filter({ record?.givenUp.contains($0.key) == true }).flatMap(\.value.copies)
+        where try SegmentReader(copy, on: store.disk, keys: keys).next(where: purged.contains) != nil {
+            try store.delete([copy.name], as: .segment)
+        }
         // One at a time where they are large, so that purging does not melt the whole space into one segment.
         let large = inputs.filter { stored[$0]?.size ?? 0 >= Compaction.largestInput }
         for group in large.map({ [$0] }) + inputs.filter({ !large.contains($0) }).batches(of: Compaction.mostInputs) {
@@ -90,23 +95,24 @@ extension State {
         // Parents that are themselves replaced are covered by their replacement, which the heads lead to.
         let seen = try heads.union(inputs.flatMap { known[$0]?.parents ?? [] }).subtracting(inputs)
             .filter { try !index.isRetired($0) && record?.givenUp.contains($0) != true }
-        let header = Segment.Header(writer: try writer(), time: now, parents: seen, replaces: inputs.union(inherited))
+        let header = Segment.Header(writer: try author().id, time: now, parents: seen, replaces: inputs.union(inherited))
         let segment = try Segment.stage(header, in: store, keys: keys, entries: entries)
         // It is about to be the only copy of its facts.
-        let staged = FolderStore.Copy(name: segment.name, path: segment.file.temporary)
-        guard try SegmentReader(staged, on: store.disk, keys: keys).verify() else {
-            throw CofferError(.failed, "a new segment did not read back as written. The disk may be failing.")
-        }
+        try segment.file.requireIntactSegment(segment.name, on: store.disk, keys: keys)
         try store.place([segment.file])
         try didPlace(segment.name, header) {}
     }
 
     /// With one copy, damage shows as it is read. Of several, an intact one is picked first.
-    private func intactReader(of id: Segment.ID) throws -> SegmentReader {
+    func intactCopy(of id: Segment.ID) throws -> FolderStore.Copy {
         let copies = stored[id]?.copies ?? []
         let intact = try copies.dropLast().first { try SegmentReader($0, on: store.disk, keys: keys).verify() }
         guard let copy = intact ?? copies.last else { throw MalformedData() }
-        return try SegmentReader(copy, on: store.disk, keys: keys)
+        return copy
+    }
+
+    private func intactReader(of id: Segment.ID) throws -> SegmentReader {
+        try SegmentReader(intactCopy(of: id), on: store.disk, keys: keys)
     }
 
     private func requireIntact(_ reader: SegmentReader, _ id: Segment.ID) throws {

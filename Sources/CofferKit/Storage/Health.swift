@@ -1,10 +1,10 @@
 /// Whether a space's segments, and the record that pins them, are all there.
 struct Health {
-    /// Held by this device once, and now altered or gone.
+    /// Here and altered, or held by this device once and now gone.
     var damaged: Set<Segment.ID> = []
     /// Those of `damaged` whose facts are not all in the index either.
     var lost: Set<Segment.ID> = []
-    /// Named by another segment or half there, and never held by this device.
+    /// Named by another segment or by pairing, and never held by this device.
     var awaited: Set<Segment.ID> = []
     /// Without the device record, a removed segment could go unnoticed.
     var isRecordDamaged = false

@@ -2,21 +2,37 @@ import CofferStore
 
 /// Freeing the space of dead blobs: a pack's live blobs are copied to a new pack, a fact calls the old one dead, and
 /// it is deleted once the copies have been verified where they lie.
-extension State {
+struct Repacking {
     /// So many packs are copied in one commit, which bounds the free space that repacking needs.
     private static let packsPerCommit = 4
 
-    /// Looks at every pack that may hold dead blobs, and returns those that damage keeps from being freed.
+    /// The packs that damage keeps from being freed.
+    private(set) var stuck: [ObjectName] = []
+    /// The packs that must wait for a sync, because they or their replacements are not on this device.
+    private(set) var deferred: [ObjectName] = []
+
+    private let state: State
+    private let source: any PackSource
+    private let hasRemotes: Bool
+    private let holdings: PackRecord
+
+    /// Looks at every pack that may hold dead blobs.
     ///
     /// - Parameter forced: Packs to rewrite even if all of their blobs are live.
-    func repack(forcing forced: Set<ObjectName> = []) throws -> [ObjectName] {
+    /// - Parameter remotes: Where packs that this device does not hold can be read.
+    init(in state: State, forcing forced: Set<ObjectName>, remotes: (any PackSource)?) throws {
+        (self.state, hasRemotes) = (state, remotes != nil)
+        let index = state.index
         let subjects = Set(try index.subjects(needing: .repack) + forced.map(Subject.pack))
-        guard !subjects.isEmpty else { return [] }
+        let holdings = try subjects.isEmpty ? PackRecord() : state.packRecord()
+        self.holdings = holdings
+        source = JoinedSources([state.store] + (remotes.map { [UnheldPacks(holdings: holdings, source: $0)] } ?? []))
+        guard !subjects.isEmpty else { return }
         var (empty, partial): ([ObjectName], [ObjectName]) = ([], [])
         for subject in subjects {
             let entry = try index.entry(subject)
             guard let pack = entry.pack else { continue }
-            if entry.flag(.dead), try store.copies(of: pack.name, as: .pack).isEmpty { continue }
+            if entry.flag(.dead), try state.store.copies(of: pack.name, as: .pack).isEmpty { continue }
             let live = try pack.extents.count { try index.isLive($0.blob) }
             if live == 0 {
                 empty.append(pack.name)
@@ -25,57 +41,52 @@ extension State {
             }
         }
         // Packs with nothing to copy go first, which makes room on a full disk for the others.
-        let stuck = try ([empty] + partial.batches(of: Self.packsPerCommit)).flatMap(free)
-        try index.finish(.repack, for: subjects)
-        return stuck
+        for batch in [empty] + partial.batches(of: Self.packsPerCommit) { try free(batch) }
+        try index.finish(.repack, for: subjects.subtracting(deferred.map(Subject.pack)))
     }
 
-    private func free(_ names: [ObjectName]) throws -> [ObjectName] {
+    private mutating func free(_ names: [ObjectName]) throws {
         var writers: [Pack.Role: PackWriter] = [:]
-        var (freed, stuck): ([Pack], [ObjectName]) = ([], [])
+        var freed: [ObjectName] = []
         for name in names {
-            let entry = try index.entry(.pack(name))
-            guard let pack = entry.pack else { continue }
-            if try !entry.flag(.dead) || !isCovered(pack, includingDead: false) {
+            guard let check = try PackCheck(name, in: state.index) else { continue }
+            let (isDead, companions) = (try state.index.entry(.pack(name)).flag(.dead), check.companions)
+            let mayBeElsewhere = !companions.allSatisfy(holdings.holds)
+            if isDead, hasRemotes ? companions.contains(where: { holdings.awaited.contains($0.id) }) : mayBeElsewhere {
+                deferred.append(name)
+                continue
+            }
+            if try !isDead || !check.isCovered(by: source, includingDead: false) {
                 // Checked before any of it is copied, so that a damaged pack leaves nothing in the new one.
-                guard try isCovered(pack, includingDead: true) else {
-                    stuck.append(name)
+                guard try check.isCovered(by: source, includingDead: true) else {
+                    if mayBeElsewhere { deferred.append(name) } else { stuck.append(name) }
                     continue
                 }
-                let writer = writers[pack.role] ?? PackWriter(pack.role, in: store, names: keys.names)
-                writers[pack.role] = writer
-                try readLiveExtents(of: pack, includingDead: true, writer.append)
+                let writer = writers[check.pack.role] ?? state.storage.packWriter(check.pack.role)
+                writers[check.pack.role] = writer
+                try check.read(from: source, includingDead: true, writer.append)
             }
-            freed.append(pack)
+            freed.append(name)
         }
-        try write { transaction in
+        try state.write { transaction in
             for writer in writers.values { try transaction.include(writer) }
-            for pack in freed { try transaction.set([Assignment(.dead, true).automatic], on: .pack(pack.name)) }
+            for name in freed { try transaction.set([Assignment(.dead, true).automatic], on: .pack(name)) }
         }
-        let verified = try freed.filter {
-            try index.entry(.pack($0.name)).flag(.dead) && isCovered($0, includingDead: false)
+        let verified = try freed.filter { name in
+            try state.index.entry(.pack(name)).flag(.dead)
+                && PackCheck(name, in: state.index)?.isCovered(by: source, includingDead: false) == true
         }
-        try store.delete(verified.map(\.name), as: .pack)
-        return stuck + Set(freed.map(\.name)).subtracting(verified.map(\.name))
+        try state.store.delete(verified, as: .pack)
+        deferred += Set(freed).subtracting(verified)
     }
+}
 
-    /// Whether everything live in a pack can be read and verified: from anywhere, or from packs that are not dead.
-    private func isCovered(_ pack: Pack, includingDead: Bool) throws -> Bool {
-        do {
-            try readLiveExtents(of: pack, includingDead: includingDead) { _, _, _ in }
-            return true
-        } catch is DamagedBlob {
-            return false
-        }
-    }
+/// Remotes, for the packs that this device does not hold. They are kept from hiding damage to those that it does.
+struct UnheldPacks: PackSource {
+    let holdings: PackRecord
+    let source: any PackSource
 
-    private func readLiveExtents(
-        of pack: Pack, includingDead: Bool, _ body: (UnsafeRawBufferPointer, Blob.ID, Int) throws -> Void
-    ) throws {
-        for extent in pack.extents {
-            guard let blob = try index.liveBlob(extent.blob) else { continue }
-            let reader = BlobReader(blob, at: try index.locations(of: blob.id, includingDead: includingDead), in: store)
-            try reader.readSealed(extent.range) { try body($0, blob.id, $1) }
-        }
+    func copies(ofPack name: ObjectName, all: Bool) throws -> [PackCopy] {
+        holdings.holds(name) ? [] : try source.copies(ofPack: name, all: all)
     }
 }

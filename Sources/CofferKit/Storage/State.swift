@@ -58,12 +58,16 @@ final class State {
             // Their writer may have died before it flushed. Read-only media refuse, and need no flush.
             try? store.disk.flushFolder(store.folder(for: .segment))
             try index.database.transaction {
+                var arrived: Set<ObjectName> = []
                 // The largest come first, since they may replace the others.
                 for (id, segment) in changed.sorted(by: { $0.value.size > $1.value.size })
                 where try !index.isRetired(id) {
-                    try takeIn(segment, as: id)
+                    arrived.formUnion(try takeIn(segment, as: id))
                 }
-                try index.updateWords(from: store)
+                // A pack that a new segment is the first to name was never held here, so its absence is no damage.
+                let awaited = try arrived.filter { try !index.entry(.pack($0)).flag(.dead) && !store.hasCopy(of: $0, as: .pack) }
+                try? updatePackRecord { $0.awaited.formUnion(Set(awaited.map(\.id)).subtracting($0.elsewhere)) }
+                try index.finishMerging(from: store)
             }
             known = try index.segments()
         }
@@ -73,27 +77,36 @@ final class State {
         try? save(record)
     }
 
-    private func takeIn(_ segment: StoredSegment, as id: Segment.ID) throws {
+    /// Returns the packs that it is the first to name, unless this device has held it before.
+    private func takeIn(_ segment: StoredSegment, as id: Segment.ID) throws -> [ObjectName] {
+        var packs: [ObjectName] = []
+        let isNew = record?.held.contains(id) == false
         var result = known[id] ?? Index.KnownSegment(stamp: [], isWhole: false, isIntact: false, parents: [])
         (result.stamp, result.isIntact) = (segment.stamp, false)
         for copy in segment.copies where !result.isIntact {
             let reader = try SegmentReader(copy, on: store.disk, keys: keys)
-            while let entry = try reader.next(where: { _ in !result.isWhole }) { try index.merge(entry) }
+            while let entry = try reader.next(where: { _ in !result.isWhole }) {
+                if isNew, entry.subject.kind == .pack, let pack = entry.pack, try index.entry(entry.subject).pack == nil {
+                    packs.append(pack.name)
+                }
+                try index.merge(entry)
+            }
             result.parents = reader.header?.parents ?? result.parents
             guard reader.isIntact, let header = reader.header else { continue }
             if !result.isWhole { try index.retire(header.replaces) }
             (result.isWhole, result.isIntact) = (true, true)
         }
         try index.remember(result, as: id)
+        return packs
     }
 
     private func assess() throws -> Health {
         var health = Health(isRecordDamaged: record == nil)
         let (held, givenUp) = (record?.held ?? [], record?.givenUp ?? [])
-        for id in held.union(known.keys).union(known.values.flatMap(\.parents)) where !isSound(id) {
+        for id in held.union(record?.expected ?? []).union(known.keys).union(known.values.flatMap(\.parents)) where !isSound(id) {
             guard !givenUp.contains(id), try !index.isRetired(id) else { continue }
             let isWhole = known[id]?.isWhole == true
-            if isWhole || held.contains(id) {
+            if held.contains(id) || known[id] != nil {
                 health.damaged.insert(id)
                 if !isWhole { health.lost.insert(id) }
             } else {
@@ -140,19 +153,20 @@ final class State {
         new.held = Set(known.keys.filter(isSound)).union(changed.held.filter { known[$0] != nil })
         new.givenUp.subtract(known.keys.filter(isSound))
         new.held.subtract(new.givenUp)
+        new.expected = try new.expected.filter { try !isSound($0) && !index.isRetired($0) && !new.givenUp.contains($0) }
         guard new != record else { return }
         if record == nil { try storage.vault.setAside(recordFile.path) }
-        try recordFile.write(recordFile.seal(new.encode))
+        try new.write(for: keys, in: storage.vault)
         record = new
     }
 
-    /// This device's id. A folder that finds itself copied takes a new one.
-    func writer() throws -> Device.ID {
+    /// This device as a writer of facts. A folder that finds itself copied becomes a new device.
+    func author() throws -> Author {
         let place = try DeviceRecord.place(of: storage.vault)
-        if let record, record.place == place { return record.device }
+        if let record, record.place == place { return Author(record.identity) }
         var renewed = record ?? DeviceRecord(place: place)
-        (renewed.device, renewed.place) = (.random(), place)
+        (renewed.identity, renewed.place) = (.random(), place)
         try save(renewed)
-        return renewed.device
+        return Author(renewed.identity)
     }
 }

@@ -9,6 +9,7 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
     let notices = Notices()
 
     private let turn = Mutex(())
+    private let invitingPeer = Mutex<[UInt8]?>(nil)
     private var index: Index?
     private var isIndexOnDisk = true
 
@@ -20,13 +21,13 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
     static func begin(_ keys: SpaceKeys, in vault: Vault) throws {
         var record = DeviceRecord(place: try DeviceRecord.place(of: vault))
         let now = vault.surroundings.now()
-        let created = Fact(Assignment(.created, now), by: record.device, at: now)
-        let header = Segment.Header(writer: record.device, time: now, parents: [], replaces: [])
+        let author = Author(record.identity)
+        let created = author.fact(Assignment(.created, now), about: .space, at: now)
+        let header = Segment.Header(writer: author.id, time: now, parents: [], replaces: [])
         let segment = try Segment.stage(header, in: vault.store, keys: keys) { try $0(Entry(.space, facts: [created])) }
         try vault.store.place([segment.file])
         record.held = [segment.name.id]
-        let file = DeviceRecord.file(for: keys, in: vault)
-        try file.write(file.seal(record.encode))
+        try record.write(for: keys, in: vault)
     }
 
     func read<Result>(_ body: (Index) throws -> Result) throws -> Result {
@@ -52,7 +53,27 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         return result
     }
 
+    /// For work on two keys' states at once, where the other one holds the vault's lock already.
+    func withState<Result>(lockedBy other: State, _ body: (State) throws -> Result) throws -> Result {
+        var result: Result?
+        try turn.withLock { _ in result = try withWorkingIndex(body) }
+        guard let result else { preconditionFailure("the body did not run") }
+        return result
+    }
+
+    /// Talks to a peer that no fact names yet, as a device does that has just been invited.
+    func trust(_ peer: [UInt8]?) { invitingPeer.withLock { $0 = peer } }
+
+    var trustedPeers: [[UInt8]] { invitingPeer.withLock { $0.map { [$0] } ?? [] } }
+
+    /// An index on the disk that this command cannot bring up to date would keep what has been purged. The caller is
+    /// inside `withState`.
+    func removeUnusedIndex() throws {
+        if !isIndexOnDisk { try files.remove() }
+    }
+
     private func withWorkingIndex<Result>(_ body: (State) throws -> Result) throws -> Result {
+        try KeyChange.settle(for: keys, in: vault)
         var mayRebuild = true
         while true {
             do {

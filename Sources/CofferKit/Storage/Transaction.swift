@@ -4,12 +4,12 @@ import CofferStore
 final class Transaction {
     let index: Index
     let now: Int
-    private let writer: Device.ID
+    private let author: Author
     private var changes: [Subject: Entry] = [:]
     private var packWriters: [PackWriter] = []
 
-    fileprivate init(index: Index, writer: Device.ID, now: Int) {
-        (self.index, self.writer, self.now) = (index, writer, now)
+    fileprivate init(index: Index, author: Author, now: Int) {
+        (self.index, self.author, self.now) = (index, author, now)
     }
 
     func entry(_ subject: Subject) throws -> Entry {
@@ -29,7 +29,7 @@ final class Transaction {
             {
                 continue
             }
-            facts.append(Fact(new, by: writer, at: now))
+            facts.append(author.fact(new, about: subject, at: now))
             replaced.formUnion(old.map(\.version))
         }
         merge(Entry(subject, facts: facts, replacing: replaced))
@@ -44,7 +44,7 @@ final class Transaction {
     /// Replaces every version of an item that this device has seen, for good.
     func purge(_ subject: Subject) throws {
         let current = try entry(subject)
-        let tombstone = Fact(Assignment(.tombstone, true), by: writer, at: now)
+        let tombstone = author.fact(Assignment(.tombstone, true), about: subject, at: now)
         merge(Entry(subject, facts: [tombstone], replacing: current.replaced.union(current.facts.map(\.version))))
     }
 
@@ -65,14 +65,14 @@ final class Transaction {
     fileprivate func commit(to state: State) throws {
         guard !changes.isEmpty else { return }
         let entries = changes.values.sorted { $0.subject < $1.subject }
-        let header = Segment.Header(writer: writer, time: now, parents: state.heads, replaces: [])
+        let header = Segment.Header(writer: author.id, time: now, parents: state.heads, replaces: [])
         let segment = try Segment.stage(header, in: state.store, keys: state.keys) { try entries.forEach($0) }
         for packWriter in packWriters { try packWriter.place() }
         try state.store.place([segment.file])
         do {
             try state.didPlace(segment.name, header) {
                 try entries.forEach(index.merge)
-                try index.updateWords(from: state.store)
+                try index.finishMerging(from: state.store)
             }
         } catch is IndexFailure {
             // The change is stored, and the next use of the index finds that it must catch up or be rebuilt.
@@ -89,18 +89,9 @@ extension State {
 
     func write<Result>(_ body: (Transaction) throws -> Result) throws -> Result {
         try requireWritable()
-        let transaction = Transaction(index: index, writer: try writer(), now: now)
+        let transaction = Transaction(index: index, author: try author(), now: now)
         let result = try body(transaction)
         try transaction.commit(to: self)
         return result
-    }
-}
-
-extension Fact {
-    init(_ assignment: Assignment, by writer: Device.ID, at time: Int) {
-        self.init(
-            version: .random(), field: assignment.field.name, rule: assignment.field.rule,
-            isAutomatic: assignment.isAutomatic, time: time, writer: writer, value: assignment.value,
-            blobs: assignment.blobs)
     }
 }

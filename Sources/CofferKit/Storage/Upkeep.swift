@@ -4,16 +4,16 @@ import CofferStore
 extension State {
     /// Returns why the traces of purged items could not all be removed, if so.
     @discardableResult
-    func doUpkeep(forcingRepackOf forced: Set<ObjectName> = []) throws -> String? {
+    func doUpkeep(forcingRepackOf forced: Set<ObjectName> = [], remotes: (any PackSource)? = nil) throws -> String? {
         try requireWritable()
-        try store.removeLeftovers(of: keys.names)
+        try store.removeLeftovers(of: nameKeys())
         try rescueEdits()
         guard health.allowsFreeing else { return "nothing is freed while a segment is awaited" }
         let expired = try emptyOldTrash()
         if expired > 0 { storage.notices.post("Purged \(counted(expired, "item")) whose time in the trash was up.") }
         try catchUp()
         // Replaced segments that are back came from an older copy, and dead packs may have come with them.
-        if stored.keys.contains(where: { known[$0] == nil }) { try index.reconsiderPacks() }
+        if remotes == nil, stored.keys.contains(where: { known[$0] == nil }) { try index.reconsiderPacks() }
 
         // Keys go before packs: once they are gone, a purged item is unreadable even if the rest is cut short.
         let purged = try index.subjects(needing: .scrub)
@@ -21,14 +21,16 @@ extension State {
             try scrub(Set(purged))
             try deleteRetiredSegments()
             try index.clearRemovedWords()
+            try storage.removeUnusedIndex()
             try index.finish(.scrub, for: purged)
         }
-        let stuck = try repack(forcing: forced)
+        let repacking = try Repacking(in: self, forcing: forced, remotes: remotes)
         try compact()
         try deleteRetiredSegments()
-        return stuck.isEmpty
-            ? nil
-            : "\(counted(stuck.count, "pack")) could not be rewritten, because of damage that `coffer verify` names"
+        if !repacking.stuck.isEmpty {
+            return "\(counted(repacking.stuck.count, "pack")) could not be rewritten, because of damage that `coffer verify` names"
+        }
+        return repacking.deferred.isEmpty ? nil : "\(counted(repacking.deferred.count, "pack")) can be rewritten only by a sync"
     }
 
     private func rescueEdits() throws {

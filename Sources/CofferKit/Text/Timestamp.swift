@@ -24,7 +24,7 @@ package enum Timestamp {
     }
 
     /// Reads a time with `Z` or an offset, with or without a fraction of a second.
-    static func milliseconds(_ text: String) throws -> Int {
+    package static func milliseconds(_ text: String) throws -> Int {
         guard text.utf8.count < 64,
             let date = try? Date.ISO8601FormatStyle(includingFractionalSeconds: text.contains(".")).parse(text),
             let milliseconds = Int(exactly: (date.timeIntervalSince1970 * 1000).rounded()),

@@ -31,6 +31,11 @@ struct LocalFile: Sendable {
         return SmallObject.open(sealed, key: key, context: context, decode: decode).map(Reading.found) ?? .damaged
     }
 
+    func isDamaged() throws -> Bool {
+        guard let sealed = try disk.contents(of: path, limit: SmallObject.largest) else { return false }
+        return (try? SealedStream.open(sealed, key: key, context: context)) == nil
+    }
+
     func seal(_ encode: (inout ByteWriter) -> Void) -> [UInt8] {
         var plain = ByteWriter.encode(encode)
         defer { plain.wipe() }

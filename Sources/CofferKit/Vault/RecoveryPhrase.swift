@@ -2,8 +2,10 @@ import CofferCrypto
 
 /// The twelve words from which all of a space's keys come.
 public struct RecoveryPhrase: Sendable, Equatable {
-    static let entropySize = 16
-    let entropy: SecretBytes
+    package static let entropySize = 16
+    package let entropy: SecretBytes
+
+    package init(entropy: SecretBytes) { self.entropy = entropy }
 
     /// A phrase for a new space.
     public static func random() -> RecoveryPhrase {

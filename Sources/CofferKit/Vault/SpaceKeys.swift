@@ -5,12 +5,14 @@ import CofferStore
 package struct SpaceKeys: Sendable {
     /// What the agent hands out. The phrase cannot be worked out from it.
     package let root: SecretKey
+    let nameSecret: SecretKey
     let names: NameKey
     let segments: SecretKey
 
     package init(root: SecretKey) {
         self.root = root
-        names = NameKey(root.derived(for: Context("names")))
+        nameSecret = root.derived(for: Context("names"))
+        names = NameKey(nameSecret)
         segments = root.derived(for: Context("segments"))
     }
 

@@ -11,6 +11,12 @@ package struct Surroundings: Sendable {
     package var uptime: @Sendable () -> Int = { milliseconds(on: CLOCK_BOOTTIME) }
     package var bootID: @Sendable () -> [UInt8] = { systemIdentity("/proc/sys/kernel/random/boot_id") }
     package var machineID: @Sendable () -> [UInt8] = { systemIdentity("/etc/machine-id") }
+    package var hostName: @Sendable () -> String = {
+        let name = String(decoding: systemIdentity("/proc/sys/kernel/hostname"), as: UTF8.self).trimmed
+        return name.isEmpty ? "device" : name
+    }
+    /// Opens the kinds of store that CofferKit does not know, and gives nil for the others.
+    package var openStore: @Sendable (Remote, StoreAccess) throws -> (any ObjectStore)? = { _, _ in nil }
     package var workerPath: @Sendable () -> String? = { Reader.locateWorker() }
 
     package init() {}

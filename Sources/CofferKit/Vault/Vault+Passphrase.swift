@@ -19,6 +19,15 @@ extension Vault {
         }
     }
 
+    /// Opens a space and gives its phrase too, which the agent cannot.
+    public func unlockWithPhrase(_ passphrase: Passphrase) throws -> (space: Space, phrase: RecoveryPhrase) {
+        try withPublicErrors {
+            let opened = try enter(passphrase).open(in: self)
+            guard let phrase = try opened.slot.phrase(in: self) else { throw MalformedData() }
+            return (Space(vault: self, keys: SpaceKeys(phrase)), phrase)
+        }
+    }
+
     /// Gives a space another passphrase, or raises the cost of the same one. No content is sealed again.
     public func changePassphrase(from old: Passphrase, to new: Passphrase, cost: PassphraseCost? = nil) throws {
         try withPublicErrors {
@@ -43,19 +52,30 @@ extension Vault {
             if newDeviceKey { try whileLocked(replaceLostKeyFiles) }
             let target = try enter(newPassphrase)
             try target.requireUnused(byOtherThan: keys, in: self)
+            var isOldSlotUnknown = false
             try whileLocked {
+                // Whichever side of an unfinished rotation this key is on, it is the one that the user has chosen.
+                try? KeyChange.settle(for: keys, in: self)
+                try disk.remove(KeyChange.file(for: keys, in: self).path)
                 let file = SlotRecord.file(for: keys, in: self)
                 let reading = try file.read(SlotRecord.init)
                 let record = reading.value
+                isOldSlotUnknown = try record == nil && !disk.list(file.path.parent).isEmpty
                 if record == nil { try setAside(file.path) }
                 try writeSlots(target.newest, leadingTo: phrase, replacing: record ?? SlotRecord())
                 // With no local files at all, these objects were brought here, and this device starts from them.
                 let device = DeviceRecord.file(for: keys, in: self)
                 if case .absent = reading, try disk.status(of: device.path) == nil {
-                    try device.write(device.seal(DeviceRecord(place: DeviceRecord.place(of: self)).encode))
+                    try DeviceRecord(place: DeviceRecord.place(of: self)).write(for: keys, in: self)
                 }
             }
-            return Space(vault: self, keys: keys)
+            let space = Space(vault: self, keys: keys)
+            if isOldSlotUnknown {
+                space.notify(
+                    "Warning: the old passphrase's slot could not be found and deleted. Coffer refuses that passphrase, "
+                        + "but it may still decrypt this folder. If that matters, run `coffer rotate`.")
+            }
+            return space
         }
     }
 
@@ -71,7 +91,7 @@ extension Vault {
     }
 
     /// The one way in for a passphrase, whether it is being used or chosen. It does the same work for every one.
-    private func enter(_ passphrase: Passphrase) throws -> EnteredPassphrase {
+    func enter(_ passphrase: Passphrase) throws -> EnteredPassphrase {
         let (header, secret) = (try header(), try deviceSecret())
         let files = try header.costs.map {
             try Slot.file(for: passphrase, cost: $0, header: header, secret: secret, in: self)
@@ -105,6 +125,9 @@ extension Vault {
             try record.replace(with: [(target.name, target.seal(opened.slot.encode))], for: opened.keys, in: self)
         }
     }
+
+    /// The cost that new slots get.
+    package func currentCost() throws -> PassphraseCost { try header().costs.last ?? .standard }
 
     private func raiseCost(to cost: PassphraseCost) throws {
         try whileLocked {
@@ -145,14 +168,14 @@ extension Vault {
     }
 }
 
-private struct OpenedSlot {
+struct OpenedSlot {
     let file: LocalFile
     let slot: Slot
     let keys: SpaceKeys
 }
 
 /// The slots that a passphrase would have, one for each of the vault's costs.
-private struct EnteredPassphrase {
+struct EnteredPassphrase {
     let newest: LocalFile
     let older: [LocalFile]
 
@@ -166,6 +189,9 @@ private struct EnteredPassphrase {
                     "the passphrase is right, but its slot or phrase record in \(file.path.parent) is damaged. "
                         + "Your items are not affected: run `coffer recover` with your twelve words.")
             }
+            // A recovery that had lost the slot record could not delete this slot, and has retired it all the same.
+            let record = try SlotRecord.file(for: SpaceKeys(phrase), in: vault).read(SlotRecord.init).value
+            guard record?.names.contains(file.name) != false else { continue }
             return OpenedSlot(file: file, slot: slot, keys: SpaceKeys(phrase))
         }
         throw CofferError(.locked, "wrong passphrase. If it is forgotten, run `coffer recover` with your twelve words.")

@@ -1,6 +1,5 @@
 import CofferCrypto
 import CofferStore
-import Glibc
 
 /// One folder on one device, which holds spaces. A vault by itself reads and writes nothing: unlock a `Space`.
 public struct Vault: Sendable {
@@ -26,8 +25,12 @@ public struct Vault: Sendable {
     func localPath(_ name: ObjectName) -> FilePath { root / "local" / name.description }
 
     /// Makes the vault and its first space, in a folder that is absent or empty.
-    public func create(phrase: RecoveryPhrase, passphrase: Passphrase, cost: PassphraseCost = .standard) throws -> Space
-    {
+    public func create(phrase: RecoveryPhrase, passphrase: Passphrase, cost: PassphraseCost = .standard) throws -> Space {
+        try create(phrase: phrase, passphrase: passphrase, cost: cost) { try Storage.begin($0, in: self) }
+    }
+
+    /// `begin` writes the space's device record, and any segments that it starts with.
+    func create(phrase: RecoveryPhrase, passphrase: Passphrase, cost: PassphraseCost, begin: (SpaceKeys) throws -> Void) throws -> Space {
         try withPublicErrors {
             try passphrase.requireUsable()
             try requireRoomForNewVault()
@@ -35,13 +38,14 @@ public struct Vault: Sendable {
             let keys = SpaceKeys(phrase)
             try whileLocked {
                 try requireRoomForNewVault()
+                try disk.open(root).makePrivate()
                 // Staged first and placed last, the header marks a vault as unfinished in between.
                 let header = VaultHeader(cost: cost)
                 let unfinished = headerPath.adding(suffix: StagedFile.suffix)
                 try StagedFile.write(header.encoded, to: unfinished, replacing: true, on: disk)
                 let secret = DeviceSecret.random()
                 try secret.write(to: self)
-                try Storage.begin(keys, in: self)
+                try begin(keys)
                 let slot = try Slot.file(for: passphrase, cost: cost, header: header, secret: secret, in: self)
                 try writeSlots(slot, leadingTo: phrase, replacing: SlotRecord())
                 try disk.rename(unfinished, to: headerPath, replacing: false)
@@ -88,6 +92,8 @@ public struct Vault: Sendable {
         return secret
     }
 
+    package func exists() throws -> Bool { try disk.status(of: headerPath) != nil }
+
     /// Throws unless there is a vault here that this build can open.
     package func requireReadable() throws {
         try withPublicErrors { _ = try header() }
@@ -97,15 +103,7 @@ public struct Vault: Sendable {
     func whileLocked<Value>(onLongWait: () -> Void = {}, _ body: () throws -> Value) throws -> Value {
         let folder = try disk.open(root)
         defer { folder.unlock() }
-        var tries = 0
-        while tries < 1000, try !folder.tryLock() {
-            usleep(3000)
-            tries += 1
-        }
-        if tries == 1000 {
-            onLongWait()
-            try folder.lock()
-        }
+        try folder.lock(onLongWait: onLongWait)
         return try body()
     }
 

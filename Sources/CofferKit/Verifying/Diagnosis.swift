@@ -38,10 +38,10 @@ extension Vault {
     }
 
     private func permissions() throws -> (Finding.Level, String) {
-        guard (try disk.status(of: root / DeviceSecret.fileName)?.permissions ?? 0) & 0o077 == 0 else {
-            return (.warning, "others may be able to read the device secret: run chmod -R go-rwx on the vault's folder")
+        guard (try disk.status(of: root)?.permissions ?? 0) & 0o077 == 0 else {
+            return (.warning, "others may be able to enter the folder: run chmod -R go-rwx on the vault's folder")
         }
-        return (.ok, "only its owner can read the device secret")
+        return (.ok, "only its owner can enter the folder")
     }
 
     /// Without a key, all that shows of an object is whether its size is one that Coffer writes.

@@ -1,13 +1,18 @@
 import CofferStore
 
 extension Space {
-    /// Mends what can be mended from this vault alone, and then verifies it. A damaged original cannot be.
+    /// Mends what can be mended from the remotes and from the vault itself, and then verifies it.
     ///
     /// - Parameter givingUpLostSegments: Whether to go on without segments that nothing here can bring back. Their
     ///   files stay, but content that only they referred to is freed for good.
     public func repair(givingUpLostSegments: Bool = false, monitor: Monitor = Monitor()) throws -> VerifyReport {
         var report = try verify(monitor: monitor)
-        var repairs = try withState { try $0.repairSegments(givingUp: givingUpLostSegments) }
+        var repairs = try withState { try $0.setAsideDamagedLists() }
+        if !report.problems.isEmpty {
+            repairs += try withPublicErrors { try mendFromRemotes(after: report, monitor: monitor) }
+            if !repairs.isEmpty { report = try verify(monitor: monitor) }
+        }
+        repairs += try withState { try $0.repairSegments(givingUp: givingUpLostSegments) }
         if try withState({ !$0.health.isDamaged }) {
             repairs += try repairPacks(after: report, monitor: monitor)
         }
@@ -43,6 +48,14 @@ extension Space {
 }
 
 extension State {
+    fileprivate func setAsideDamagedLists() throws -> [String] {
+        let lists = [(SyncRecord.file, "Set aside the list of remotes: add them again."), (PackRecord.file, "Set aside the list of packs that are elsewhere.")]
+        return try lists.filter { try $0.0(keys, storage.vault).isDamaged() }.map { file, message in
+            try storage.vault.setAside(file(keys, storage.vault).path)
+            return message
+        }
+    }
+
     fileprivate func repairSegments(givingUp: Bool) throws -> [String] {
         let lost = health.lost.union(health.awaited)
         // Any write could hide a loss, by pinning what is left.

@@ -15,7 +15,7 @@ extension Space {
                 return report
             }
             try verifyItems(into: &report, monitor: monitor)
-            try verifyPadding(into: &report, monitor: monitor)
+            try verifyPacks(into: &report, monitor: monitor)
             return report
         }
     }
@@ -26,6 +26,10 @@ extension Space {
             _ = try (vault.header(), vault.deviceSecret())
         } catch let error as CofferError {
             problems.append(error.description)
+        }
+        let records = [(SyncRecord.file(for: keys, in: vault), "list of remotes"), (PackRecord.file(for: keys, in: vault), "list of packs that are elsewhere")]
+        for (file, what) in records where try file.isDamaged() {
+            problems.append("this device's \(what), local/\(file.name), is damaged. `coffer verify --repair` sets it aside.")
         }
         let remedy = "No item is affected. Run `coffer recover` with your twelve words."
         let file = SlotRecord.file(for: keys, in: vault)
@@ -56,21 +60,25 @@ extension Space {
                     }
                 }
             }
+            var elsewhere: Set<Item.ID> = []
+            defer { report.itemsElsewhere += elsewhere.count }
             for (record, field, blob, locations) in blobs {
                 do {
                     try record.namingDamage(to: field) {
-                        try storage.stream(blob, at: locations) {
+                        try storage.stream(blob, at: locations, fetching: false) {
                             try meter.advance(by: field == Field.original.name ? $0.count : 0)
                         }
                     }
                     report.bytes += blob.length
-                    report.packsToRewrite.formUnion(try damagedCopies(of: blob, at: locations))
-                } catch let error as CofferError where error.code == .damaged {
+                    } catch let error as CofferError where error.code == .damaged {
                     report.problems.append(
                         .init(description: error.description, item: try record.release(by: .listing).item))
+                    report.damagedPacks.formUnion(locations.map(\.pack))
                     if let derived = [Field.text, .thumbnail].first(where: { $0.name == field }) {
                         report.itemsToReadAgain[record.id, default: []].append(derived)
                     }
+                } catch let error as CofferError where error.code == .unavailable {
+                    elsewhere.insert(record.id)
                 } catch let error as CofferError where error.code == .notFound {
                     continue  // Another command purged it meanwhile.
                 }
@@ -79,33 +87,20 @@ extension Space {
         }
     }
 
-    /// Where two devices have each repacked a blob, a good copy could hide a bad one.
-    private func damagedCopies(of blob: Blob, at locations: [BlobLocation]) throws -> [ObjectName] {
-        guard locations.reduce(0, { $0 + $1.range.count }) > blob.sealedLength else { return [] }
-        return try locations.filter { location in
-            let others = locations.filter { !$0.range.overlaps(location.range) }
-            guard others.reduce(location.range.count, { $0 + $1.range.count }) >= blob.sealedLength else {
-                return false
-            }
-            do {
-                try BlobReader(blob, at: [location] + others, in: storage.store).readSealed(location.range) { _, _ in }
-                return false
-            } catch is DamagedBlob {
-                return true
-            }
-        }.map(\.pack)
-    }
-
-    private func verifyPadding(into report: inout VerifyReport, monitor: Monitor) throws {
-        for name in try storage.read({ try $0.packNames(includingDead: false) }) {
+    /// What reading the items does not show: padding, and a bad copy of a blob that has a good one too.
+    private func verifyPacks(into report: inout VerifyReport, monitor: Monitor) throws {
+        let (packs, holdings, names) = try storage.withState { (try $0.index.packNames(includingDead: false), try $0.packRecord(), try $0.nameKeys()) }
+        for name in packs where holdings.holds(name) {
             try monitor.checkCancellation()
             let isIntact = try storage.read { index in
-                let entry = try index.entry(.pack(name))
-                return try entry.flag(.dead)
-                    || entry.pack?.hasIntactPadding(in: storage.store, names: keys.names) == true
+                guard try !index.entry(.pack(name)).flag(.dead), let check = try PackCheck(name, in: index) else { return true }
+                return try check.pack.hasIntactPadding(in: storage.store, names: names)
+                    && (!check.hasSpareCopies || !check.companions.allSatisfy(holdings.holds)
+                        || check.damagedBlobs(in: storage.store, neighbours: storage.store).isEmpty)
             }
             if !isIntact { report.packsToRewrite.insert(name) }
         }
+        report.damagedPacks.formUnion(report.packsToRewrite)
         for name in report.packsToRewrite.sorted() {
             let description =
                 "pack \(name) is missing, cut or altered. `coffer verify --repair` rewrites it, if the items in it are whole."
@@ -126,6 +121,6 @@ extension Health {
                     + (lost.contains(id)
                         ? loss : "The index still has its facts, and `coffer verify --repair` mends it from there.")
             }
-            + awaited.sorted().map { "segment \($0)… is awaited: it is named by another or only half here. \(loss)" }
+            + awaited.sorted().map { "segment \($0)… is awaited: another names it, and a sync may bring it. \(loss)" }
     }
 }

@@ -14,6 +14,8 @@ public struct VerifyReport: Sendable {
     public internal(set) var items = 0
     /// How many bytes of content were verified.
     public internal(set) var bytes = 0
+    /// How many items were not read through, because their content is on a remote or still to arrive.
+    public internal(set) var itemsElsewhere = 0
     /// Empty if all is well.
     public internal(set) var problems: [Problem] = []
     /// What a repair mended.
@@ -22,6 +24,7 @@ public struct VerifyReport: Sendable {
     public internal(set) var lostSegments = 0
 
     // What a repair needs to know.
+    var damagedPacks: Set<ObjectName> = []
     var packsToRewrite: Set<ObjectName> = []
     var itemsToReadAgain: [Item.ID: [Field]] = [:]
 }

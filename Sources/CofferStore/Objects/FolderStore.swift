@@ -14,14 +14,9 @@ package struct FolderStore: Sendable {
     package init(root: FilePath, disk: Disk) { (self.root, self.disk) = (root, disk) }
 
     /// Where objects of a role are kept, and where they are staged.
-    package func folder(for role: ObjectRole) -> FilePath {
-        root / (role == .segment ? "segments" : "packs")
-    }
+    package func folder(for role: ObjectRole) -> FilePath { root / role.folder }
 
-    package func path(of name: ObjectName, as role: ObjectRole) -> FilePath {
-        let text = name.description
-        return role == .segment ? folder(for: role) / text : folder(for: role) / String(text.prefix(2)) / text
-    }
+    package func path(of name: ObjectName, as role: ObjectRole) -> FilePath { root / name.key(as: role) }
 
     /// Every space's objects of a role. For packs this reads all the shards, so everyday commands do without it.
     package func list(_ role: ObjectRole) throws -> [Copy] {
@@ -35,9 +30,22 @@ package struct FolderStore: Sendable {
         try copies(in: path(of: name, as: role).parent).filter { $0.name == name }.map(\.path)
     }
 
+    package func hasCopy(of name: ObjectName, as role: ObjectRole) throws -> Bool {
+        try disk.status(of: path(of: name, as: role)) != nil || !copies(of: name, as: role).isEmpty
+    }
+
+    /// Stages a copy of an object that exists elsewhere. If its name is taken, it is placed under a suffix. The
+    /// caller holds a claim on staging.
+    package func stageCopy(of name: ObjectName, as role: ObjectRole) throws -> StagedFile {
+        let temporary = folder(for: .pack) / "\(name)\(ObjectName.healingSuffix())\(StagedFile.suffix)"
+        let file = try StagedFile(path(of: name, as: role), temporary: temporary, on: disk)
+        file.takesSuffixIfNeeded = true
+        return file
+    }
+
     package func stage(_ name: ObjectName, as role: ObjectRole) throws -> StagedFile {
         try disk.makeFolder(folder(for: role))
-        return try StagedFile(path(of: name, as: role), stagedIn: folder(for: role), on: disk)
+        return try StagedFile(path(of: name, as: role), temporary: folder(for: role) / "\(name)\(StagedFile.suffix)", on: disk)
     }
 
     /// Gives staged objects their names, durably. All are flushed first, so that few crashes fall between renames.
@@ -64,7 +72,7 @@ package struct FolderStore: Sendable {
 
     /// Removes what killed commands of one space left staged. The caller holds the vault's lock, under which
     /// segments are staged; packs are left alone while any command claims to be staging them.
-    package func removeLeftovers(of names: NameKey) throws {
+    package func removeLeftovers(of names: [NameKey]) throws {
         try removeStaged(.segment, of: names)
         guard try disk.status(of: folder(for: .pack)) != nil else { return }
         let packs = try disk.open(folder(for: .pack))
@@ -72,11 +80,12 @@ package struct FolderStore: Sendable {
         if try packs.tryLock() { try removeStaged(.pack, of: names) }
     }
 
-    private func removeStaged(_ role: ObjectRole, of names: NameKey) throws {
-        for file in try disk.list(folder(for: role)) where isStaged(file) {
-            if let name = ObjectName(file: file), names.owns(name, as: role) {
-                try disk.remove(folder(for: role) / file)
-            }
+    private func removeStaged(_ place: ObjectRole, of names: [NameKey]) throws {
+        for file in try disk.list(folder(for: place)) where isStaged(file) {
+            guard let name = ObjectName(file: file),
+                names.contains(where: { $0.owns(name, as: .pack) || $0.owns(name, as: .segment) })
+            else { continue }
+            try disk.remove(folder(for: place) / file)
         }
     }
 
@@ -87,6 +96,6 @@ package struct FolderStore: Sendable {
     }
 
     private func isStaged(_ file: FilePath) -> Bool {
-        file.bytes.dropFirst(2 * ObjectName.size).elementsEqual(StagedFile.suffix.utf8)
+        file.bytes.suffix(StagedFile.suffix.utf8.count).elementsEqual(StagedFile.suffix.utf8)
     }
 }

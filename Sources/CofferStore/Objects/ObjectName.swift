@@ -64,5 +64,5 @@ package struct NameKey: Sendable {
 }
 
 package enum ObjectRole: String, Sendable {
-    case segment, pack
+    case segment, pack, checkpoint
 }

@@ -10,15 +10,16 @@ package final class StagedFile {
     package let destination: FilePath
     package private(set) var size = 0
     package let temporary: FilePath
+    var takesSuffixIfNeeded = false
     private let disk: Disk
     private var file: File?
     private var gathered: [UInt8] = []
     private var isPlaced = false
 
     /// The caller makes sure that nobody else writes the same temporary name: a leftover of it is removed.
-    package init(_ destination: FilePath, stagedIn folder: FilePath? = nil, on disk: Disk) throws {
+    package init(_ destination: FilePath, temporary chosen: FilePath? = nil, on disk: Disk) throws {
         (self.destination, self.disk) = (destination, disk)
-        temporary = (folder.map { $0 / destination.lastComponent } ?? destination).adding(suffix: Self.suffix)
+        temporary = chosen ?? destination.adding(suffix: Self.suffix)
         do {
             file = try disk.create(temporary)
         } catch let error as SystemError where error.code == EEXIST {
@@ -52,6 +53,15 @@ package final class StagedFile {
         if gathered.count >= Self.batch { try drain() }
     }
 
+    package func append(_ payload: Payload) throws {
+        let buffer = Buffer(count: min(Self.batch, try payload.size() + 1))
+        var offset = 0
+        while case let count = try payload.read(into: buffer.bytes, at: offset), count > 0 {
+            try append(UnsafeRawBufferPointer(buffer[0..<count]))
+            offset += count
+        }
+    }
+
     /// Hands what was gathered to the kernel.
     package func drain() throws {
         guard !gathered.isEmpty else { return }
@@ -70,7 +80,11 @@ package final class StagedFile {
     package func place(replacing: Bool = false) throws {
         try flush()
         try disk.makeFolder(destination.parent)
-        try disk.rename(temporary, to: destination, replacing: replacing)
+        do {
+            try disk.rename(temporary, to: destination, replacing: replacing)
+        } catch let error as SystemError where error.code == EEXIST && takesSuffixIfNeeded {
+            try disk.rename(temporary, to: destination.adding(suffix: ObjectName.healingSuffix()), replacing: false)
+        }
         isPlaced = true
     }
 

@@ -11,11 +11,11 @@ package struct DamagedBlob: Error {
 package struct BlobReader {
     private let blob: Blob
     private let locations: [BlobLocation]
-    private let store: FolderStore
+    private let source: any PackSource
 
     /// Earlier locations are tried first.
-    package init(_ blob: Blob, at locations: [BlobLocation], in store: FolderStore) {
-        (self.blob, self.locations, self.store) = (blob, locations, store)
+    package init(_ blob: Blob, at locations: [BlobLocation], in source: any PackSource) {
+        (self.blob, self.locations, self.source) = (blob, locations, source)
     }
 
     /// Hands a range of the plain bytes to `body`, in order, though not always on the calling thread.
@@ -96,12 +96,8 @@ package struct BlobReader {
         for location in locations where location.range.contains(range.lowerBound) {
             let count = min(range.upperBound, location.range.upperBound) - range.lowerBound
             let offset = location.offset + range.lowerBound - location.range.lowerBound
-            let paths =
-                everyCopy ? try store.copies(of: location.pack, as: .pack) : [store.path(of: location.pack, as: .pack)]
-            for path in paths {
-                let read = try ignoringDamage {
-                    try store.disk.open(path).read(into: .init(rebasing: buffer[..<count]), at: offset)
-                }
+            for copy in try source.copies(ofPack: location.pack, all: everyCopy) {
+                let read = try ignoringDamage { try copy(.init(rebasing: buffer[..<count]), offset) }
                 guard read == count else { continue }
                 let rest = UnsafeMutableRawBufferPointer(rebasing: buffer[count...])
                 if let value = try assemble(range.dropFirst(count), in: rest, everyCopy: everyCopy, check: check) {

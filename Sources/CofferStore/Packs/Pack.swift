@@ -17,13 +17,15 @@ package struct Pack: Sendable, Equatable {
     package let name: ObjectName
     package let role: Role
     package var extents: [Extent] = []
+    /// With its padding.
+    package internal(set) var size = 0
 
     init(name: ObjectName, role: Role) { (self.name, self.role) = (name, role) }
 
     package init(from reader: inout ByteReader) throws {
         name = try ObjectName(from: &reader)
         guard let role = Role(rawValue: try reader.byte()) else { throw MalformedData() }
-        self.role = role
+        (self.role, size) = (role, try reader.number())
         var total = 0
         extents = try reader.list { reader in
             let (blob, start, count): (Blob.ID, Int, Int) = (try reader.id(), try reader.number(), try reader.number())
@@ -31,11 +33,13 @@ package struct Pack: Sendable, Equatable {
             guard count > 0, total <= Self.largest else { throw MalformedData() }
             return Extent(blob: blob, range: start..<start + count)
         }
+        guard total > 0, (total...Self.largest).contains(size) else { throw MalformedData() }
     }
 
     package func encode(to writer: inout ByteWriter) {
         writer.raw(name.bytes)
         writer.byte(role.rawValue)
+        writer.number(size)
         writer.list(extents) { writer, extent in
             writer.id(extent.blob)
             writer.number(extent.range.lowerBound)
@@ -44,7 +48,12 @@ package struct Pack: Sendable, Equatable {
     }
 
     package var usedSize: Int { extents.reduce(0) { $0 + $1.range.count } }
-    package var size: Int { Padding.paddedSize(usedSize) }
+
+    package func renamed(_ name: ObjectName) -> Pack {
+        var pack = Pack(name: name, role: role)
+        (pack.extents, pack.size) = (extents, size)
+        return pack
+    }
 
     /// Each extent's blob, and where in this pack it lies.
     package var locations: [(blob: Blob.ID, location: BlobLocation)] {
@@ -56,10 +65,14 @@ package struct Pack: Sendable, Equatable {
     }
 
     /// Whether some copy has the right size and padding. Blobs are verified with their own keys.
-    package func hasIntactPadding(in store: FolderStore, names: NameKey) throws -> Bool {
-        let padding = names.padding(for: name, count: size - usedSize)
-        return try store.copies(of: name, as: .pack).contains { copy in
-            try ignoringDamage { try store.disk.open(copy).read(padding.count + 1, at: usedSize) } == padding
+    package func hasIntactPadding(in source: any PackSource, names: [NameKey]) throws -> Bool {
+        guard let padding = names.first(where: { $0.owns(name, as: .pack) })?.padding(for: name, count: size - usedSize)
+        else { return false }
+        var found = [UInt8](repeating: 0, count: padding.count + 2)
+        // It reads from the last byte before the padding to one past it, so that the size is checked too.
+        return try source.copies(ofPack: name, all: true).contains { copy in
+            let count = try ignoringDamage { try found.withUnsafeMutableBytes { try copy($0, usedSize - 1) } }
+            return count == padding.count + 1 && found.dropFirst().dropLast() == padding[...]
         }
     }
 }
@@ -71,7 +84,17 @@ package struct BlobLocation: Sendable, Hashable {
     package let offset: Int
     package let range: Range<Int>
 
-    package init(pack: ObjectName, offset: Int, range: Range<Int>) {
+    package let isDead: Bool
+
+    package init(pack: ObjectName, offset: Int, range: Range<Int>, isDead: Bool = false) {
+        self.isDead = isDead
         (self.pack, self.offset, self.range) = (pack, offset, range)
+    }
+
+    /// What is left of this location without a range of the blob.
+    package func parts(outside cut: Range<Int>) -> [BlobLocation] {
+        [range.clamped(to: 0..<cut.lowerBound), range.clamped(to: cut.upperBound..<Int.max)].filter { !$0.isEmpty }.map {
+            BlobLocation(pack: pack, offset: offset + $0.lowerBound - range.lowerBound, range: $0, isDead: isDead)
+        }
     }
 }

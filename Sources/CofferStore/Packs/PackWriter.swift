@@ -118,7 +118,11 @@ package final class PackWriter {
 
     private func endPack() throws {
         guard let (pack, file) = staged.last else { return }
-        try names.padding(for: pack.name, count: pack.size - pack.usedSize).withUnsafeBytes(file.append)
+        // The write's total is padded: padding the last pack alone would show a large file's size to the kilobyte.
+        let before = stagedSize - file.size
+        let size = min(Pack.largest, Padding.paddedSize(Padding.paddedSize(stagedSize) - before))
+        staged[staged.count - 1].pack.size = size
+        try names.padding(for: pack.name, count: size - pack.usedSize).withUnsafeBytes(file.append)
         try file.drain()
         openSize = nil
         try staged.dropLast(Self.unflushedPacks).last?.file.flush()

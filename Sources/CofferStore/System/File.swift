@@ -112,6 +112,19 @@ package final class File: Sendable {
         try systemCall("lock", path) { flock(descriptor, shared ? LOCK_SH : LOCK_EX) }
     }
 
+    /// Takes the lock, and says so once if that takes seconds. `whileWaiting` can throw to give up.
+    package func lock(onLongWait: () -> Void, whileWaiting: () throws -> Void = {}) throws {
+        for tries in 0... {
+            if try tryLock() { return }
+            if tries == 1000 { onLongWait() }
+            try whileWaiting()
+            usleep(tries < 1000 ? 3000 : 10_000)
+        }
+    }
+
+    /// Leaves a folder to its owner alone. A file system with no permissions is left as it is.
+    package func makePrivate() { fchmod(descriptor, 0o700) }
+
     package func unlock() {
         flock(descriptor, LOCK_UN)
     }

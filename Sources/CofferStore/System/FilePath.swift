@@ -28,6 +28,9 @@ package struct FilePath: Hashable, Sendable, CustomStringConvertible {
         return above.isEmpty ? FilePath(".") : FilePath(bytes: above)
     }
 
+    /// Whether this is `folder` or below it, by spelling alone.
+    package func isInside(_ folder: FilePath) -> Bool { (self / "").bytes.starts(with: (folder / "").bytes) }
+
     /// The absolute path with links followed, if it exists.
     package var resolved: FilePath? {
         guard let real = withCString({ realpath($0, nil) }) else { return nil }

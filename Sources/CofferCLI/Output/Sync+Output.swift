@@ -1,0 +1,78 @@
+import CofferKit
+
+extension JSON {
+    init(_ remote: SyncStatus.RemoteStatus) {
+        self = [
+            "name": JSON(remote.name), "location": JSON(remote.location), "backup": JSON(remote.isBackup),
+            "last_sync": JSON(remote.lastSync.map(Timestamp.text)), "waiting": JSON(remote.unsent), "problem": JSON(remote.problem),
+        ]
+    }
+
+    init(_ device: Device) {
+        self = [
+            "id": JSON(device.id), "name": JSON(device.name), "this": JSON(device.isThis),
+            "last_write": JSON(device.lastWrite.map(Timestamp.text)), "must_join_again": JSON(device.mustJoinAgain),
+        ]
+    }
+
+    init(_ report: SyncReport, adding extra: [(String, JSON)] = []) {
+        let members: [(String, JSON)] = [
+            ("sent", JSON(report.sent)), ("received", JSON(report.received)), ("waiting", JSON(report.unsent + report.awaited)),
+            ("conflicts", JSON(report.conflicts)), ("awaited", JSON(report.awaited)), ("evicted", JSON(report.evicted)),
+            ("warnings", JSON(report.warnings)), ("failed", JSON(report.failed)),
+        ]
+        self = .object(extra + members)
+    }
+}
+
+extension SyncStatus.RemoteStatus {
+    var summary: String {
+        let parts = [
+            isBackup ? "backup" : nil, lastSync.map { "synced \(Timestamp.text($0))" } ?? "never synced",
+            unsent == 0 ? nil : "\(counted(unsent, "object")) to go", problem.map { "failed: \($0)" },
+        ]
+        return parts.compactMap { $0 }.joined(separator: ", ")
+    }
+}
+
+extension Device {
+    var summary: String {
+        let parts = [
+            isThis ? "this device" : nil, lastWrite.map { "last wrote \(Timestamp.text($0))" }, mustJoinAgain ? "must join again" : nil,
+        ]
+        return parts.compactMap { $0 }.joined(separator: ", ")
+    }
+}
+
+extension SyncStatus {
+    /// The lines that `status` adds.
+    var rows: [[String]] {
+        let notes: [(String, String?)] = [
+            ("Awaited", awaitedPacks == 0 ? nil : "\(counted(awaitedPacks, "pack")) of content; `coffer sync` fetches them"),
+            ("Elsewhere", bytesElsewhere == 0 ? nil : "\(byteCount(bytesElsewhere)), left to remotes by the size cap"),
+            ("One copy", itemsWithOneCopy == 0 ? nil : "\(counted(itemsWithOneCopy, "item"))\(remotes.isEmpty ? ": add a remote" : "")"),
+            ("Backup", (lastBackup.map(Timestamp.text) ?? (isBackupStale ? "none yet" : nil)).map { isBackupStale ? "stale: \($0)" : $0 }),
+            ("Key", mustJoinAgain ? "rotated on another device: run `coffer device join`" : nil),
+            ("Old key", hasOldSegments ? "its segments are still on the remotes: `coffer rotate --finish`" : nil),
+        ]
+        return remotes.map { ["Remote", "\($0.name): \($0.summary)"] } + notes.compactMap { name, text in text.map { [name, $0] } }
+    }
+}
+
+extension Console {
+    /// Tells what a sync did and what went wrong, and gives the exit code for it.
+    @discardableResult
+    func tell(_ report: SyncReport) -> Exit {
+        for warning in report.warnings { say("Warning: \(warning)") }
+        sayAll(report.failed, as: "Could not sync with")
+        let counts = [
+            "Sent \(counted(report.sent, "object"))", "received \(report.received)", report.unsent == 0 ? nil : "\(report.unsent) still to go",
+            report.awaited == 0 ? nil : "\(report.awaited) awaited", report.evicted == 0 ? nil : "left \(counted(report.evicted, "pack")) to remotes",
+        ]
+        if !report.synced.isEmpty { say(counts.compactMap { $0 }.joined(separator: ", ") + ".") }
+        if report.conflicts > 0 { say("\(counted(report.conflicts, "item")) changed on two devices at once: see `coffer conflicts`.") }
+        if report.wasCancelled { say("Interrupted. `coffer sync` carries on.") }
+        guard !report.failed.isEmpty || report.wasCancelled else { return .done }
+        return report.synced.isEmpty && report.sent + report.received == 0 && !report.wasCancelled ? .failed : .partly
+    }
+}

@@ -1,0 +1,84 @@
+import CofferCrypto
+import CofferStore
+
+extension Vault {
+    /// Gives a space a new phrase and key. No content is sealed again, and the passphrase stays as it is.
+    ///
+    /// The next sync sends the new state, and tells the other devices to join again. Whoever has only the old phrase
+    /// can read nothing that is written from now on, and nothing that they write comes in.
+    ///
+    /// - Parameter removed: The id of a device that is not to join again.
+    public func rotate(_ passphrase: Passphrase, to phrase: RecoveryPhrase, removing removed: String? = nil) throws -> Space {
+        try withPublicErrors {
+            let opened = try enter(passphrase).open(in: self)
+            return try rotate(Storage(vault: self, keys: opened.keys), slot: opened.slot, to: phrase, removing: removed)
+        }
+    }
+
+    func rotate(_ old: Storage, slot: Slot, to phrase: RecoveryPhrase, removing removed: String?) throws -> Space {
+        let keys = SpaceKeys(phrase)
+        try old.whileSyncing(monitor: Monitor()) {
+            try old.withState { state in
+                try state.requireWritable()
+                try state.introduce()
+                try state.catchUp()
+                guard var record = state.record else { throw CofferError(MalformedData()) }
+                let (author, now) = (Author(record.identity), state.now)
+                guard removed != author.id.description else { throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.") }
+                var sync = try state.syncRecord().movedToNewKey()
+                sync.oldKeys.append(
+                    .init(names: old.keys.nameSecret, noticeName: RotationNotice.name(for: old.keys), notice: RotationNotice.seal(time: now, keys: old.keys)))
+                let lineage = Assignment(Field.earlierNames[Random.bytes(8).hex], bytes: old.keys.nameSecret.bytes.withBytes { Array($0) })
+
+                try KeyChange.perform(from: old.keys, slot: slot, to: phrase, in: self) {
+                    let header = Segment.Header(writer: author.id, time: now, parents: [], replaces: [])
+                    let segment = try Segment.stage(header, in: store, keys: keys) { append in
+                        try append(state.index.entry(.space).merged(with: Entry(.space, facts: [author.fact(lineage, about: .space, at: now)])))
+                        try state.index.forEachEntry { entry in
+                            guard entry.subject != .space else { return }
+                            guard entry.subject.kind == .device, entry.subject != .device(author.id) else { return try append(entry) }
+                            // No other device's key is trusted until the user has paired it again.
+                            let keyVersions = Set(entry.facts.filter { $0.field == Field.deviceKey.name }.map(\.version))
+                            if entry.subject.id.description != removed { try append(entry.merged(with: Entry(entry.subject, replacing: keyVersions))) }
+                        }
+                    }
+                    try segment.file.requireIntactSegment(segment.name, on: disk, keys: keys)
+                    try store.place([segment.file])
+                    (record.held, record.givenUp, record.expected) = ([segment.name.id], [], [])
+                    try record.write(for: keys, in: self)
+                    try sync.write(for: keys, in: self)
+                    try state.packRecord().write(for: keys, in: self)
+                }
+            }
+        }
+        return settled(keys)
+    }
+
+    /// The space under its new key. Opening it clears the old key's files away.
+    func settled(_ keys: SpaceKeys) -> Space {
+        let space = Space(vault: self, keys: keys)
+        space.storage.tidy()
+        return space
+    }
+}
+
+extension Space {
+    /// Lets the next sync delete, from every remote but backups, the segments of keys that were rotated away here.
+    public func retireOldKeys() throws {
+        try withState { state in
+            try state.updateSyncRecord { record in
+                for position in record.oldKeys.indices { record.oldKeys[position].isRetired = true }
+            }
+        }
+    }
+}
+
+extension SyncRecord {
+    /// The same remotes and settings, with nothing yet known to be on them.
+    func movedToNewKey() -> SyncRecord {
+        var moved = self
+        (moved.rotatedAway, moved.lastBackupFile) = (0, 0)
+        for position in remotes.indices { (moved.remotes[position].seen, moved.remotes[position].lastSync) = ([:], 0) }
+        return moved
+    }
+}

@@ -1,0 +1,74 @@
+import CofferStore
+import FoundationEssentials
+
+/// One field of one item that was changed on several devices at once. Every value is kept until the user chooses.
+public struct Conflict: Sendable {
+    /// One of the values.
+    public struct Side: Sendable {
+        /// The value, as text.
+        public let value: String
+        /// The name of the device that wrote it, if that is known.
+        public let device: String?
+        /// When, by that device's clock.
+        public let time: Date
+    }
+
+    /// Which values to keep.
+    public enum Choice: Sendable, Equatable {
+        /// The value at this position of `sides`.
+        case side(Int)
+        /// The first stays, and each other goes to a copy of the item.
+        case all
+    }
+
+    /// The item.
+    public let item: Item
+    /// The field, such as `title` or `field/amount`.
+    public let field: String
+    /// The values, in the same order on every device.
+    public let sides: [Side]
+}
+
+extension Space {
+    /// The conflicts of the items outside the trash.
+    public func conflicts() throws -> [Conflict] {
+        try withState { state in
+            let names = Dictionary(try state.devices().map { ($0.id, $0.name) }) { $1 }
+            return try state.index.ids(where: "conflict AND trash IS NULL").map(state.index.existingRecord).flatMap { record in
+                let item = try record.release(by: .listing).item
+                return item.conflicts.sorted { $0.key < $1.key }.map { field, values in
+                    let sides = zip(values, record.entry.standing(field)).map {
+                        Conflict.Side(value: $0, device: names[$1.writer.description], time: Date(milliseconds: $1.time))
+                    }
+                    return Conflict(item: item, field: field, sides: sides)
+                }
+            }
+        }
+    }
+
+    /// Ends an item's conflicts, or that of one field. Returns the item, and then any copies.
+    @discardableResult
+    public func resolve(_ id: Item.ID, field: String? = nil, keeping choice: Conflict.Choice) throws -> [Item] {
+        let record = try withState { try $0.index.existingRecord(id) }
+        let fields = record.entry.conflictingFields.filter { field == nil || $0 == field || Field.custom.member(in: $0) == field }
+        let sides = fields.map(record.entry.standing)
+        guard let most = sides.map(\.count).max() else { throw CofferError(.notFound, "\(record.label) has no such conflict.") }
+        var kept = 0
+        if case .side(let position) = choice {
+            guard sides.allSatisfy({ $0.indices.contains(position) }) else { throw CofferError(.invalid, "that conflict has no side \(position + 1).") }
+            kept = position
+        }
+        func assignment(_ fact: Fact) -> Assignment { Assignment(Field(name: fact.field, rule: fact.rule), bytes: fact.value, blobs: fact.blobs) }
+        // The copies come first, so that a crash leaves a value twice and never not at all.
+        let copies = try (choice == .all ? 1..<most : 1..<1).map { position in
+            try duplicate(record, preferring: sides.compactMap { $0.dropFirst(position).first })
+        }
+        return try change { transaction in
+            // A value that has arrived since was not among those that the user chose from.
+            guard try fields.map(transaction.record(id).entry.standing) == sides else {
+                throw CofferError(.failed, "\(record.label) has just changed. Look at `coffer conflicts` again.")
+            }
+            return try transaction.update([id]) { _ in sides.map { assignment($0[kept]) } } + copies
+        }
+    }
+}

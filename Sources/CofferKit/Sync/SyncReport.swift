@@ -1,0 +1,40 @@
+/// What `Space.sync` did.
+public struct SyncReport: Sendable {
+    /// How many objects went to remotes.
+    public internal(set) var sent = 0
+    /// How many came from them.
+    public internal(set) var received = 0
+    /// How many have still to go to a remote.
+    public internal(set) var unsent = 0
+    /// How many are named by a fact or half there, and have not arrived.
+    public internal(set) var awaited = 0
+    /// How many items have a conflict.
+    public internal(set) var conflicts = 0
+    /// How many packs were left to remotes, because of the size cap.
+    public internal(set) var evicted = 0
+    /// The remotes that were synced.
+    public internal(set) var synced: [String] = []
+    /// The remotes that were not, each with the cause.
+    public internal(set) var failed: [Skipped] = []
+    /// What was found rolled back, altered or incomplete.
+    public internal(set) var warnings: [String] = []
+    /// Whether the monitor stopped the work. Syncing again carries on.
+    public internal(set) var wasCancelled = false
+}
+
+/// How to sync.
+public struct SyncOptions: Sendable {
+    /// The remotes to sync with, or none for all.
+    public var remotes: [String] = []
+    /// Whether a remote that has lost everything is filled again. Otherwise it is taken to be unmounted.
+    public var refills = false
+    /// Whether nobody asked for this sync. If it has nothing to send, it then writes no checkpoint.
+    public var isAutomatic = false
+    /// Whether to change nothing on the remotes.
+    package var onlyReceives = false
+    /// Whether to fetch no pack.
+    package var onlyFacts = false
+
+    /// Syncs with every remote.
+    public init() {}
+}
