@@ -15,6 +15,7 @@ demo: build
 
 test:
 	@scripts/install-packages.sh build test
+	@scripts/install-seaweedfs.sh
 	swift test $(if $(FILTER),--filter '$(FILTER)')
 
 lint:

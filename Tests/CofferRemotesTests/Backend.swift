@@ -1,0 +1,65 @@
+import CofferRemotes
+import CofferStore
+import CofferTestSupport
+import Glibc
+import Testing
+
+/// Every kind of store. A case here runs the whole of `ConformanceTests`.
+enum Backend: CaseIterable {
+    case s3, webDAV
+
+    static let available = allCases.filter { $0 != .s3 || S3Server.isExpected }
+
+    /// A store that nothing has used, whose root is there only if `isPrepared`. It must keep alive what it needs.
+    func store(isPrepared: Bool = true) throws -> any ObjectStore {
+        let store =
+            switch self {
+            case .s3: try S3Server.fresh().open(isAbsent: !isPrepared)
+            case .webDAV: try WebDAVServer.fresh().open(isAbsent: !isPrepared)
+            }
+        if isPrepared { try store.prepare() }
+        return store
+    }
+}
+
+extension TestRemote {
+    func open(isAbsent: Bool = false) throws -> any ObjectStore {
+        try openStore(isAbsent ? absentLocation : location, credentials)
+    }
+}
+
+func openStore(_ location: String, _ file: String, isCancelled: @escaping @Sendable () -> Bool = { false }) throws
+    -> any ObjectStore
+{
+    let credentials = try WebStores.credentials(parsing: Array(file.utf8))
+    return try #require(try WebStores.open(location, credentials: credentials, isCancelled: isCancelled))
+}
+
+@discardableResult
+func expectFailure<Value>(
+    _ cause: StoreError.Cause, saying words: String = "", sourceLocation: SourceLocation = #_sourceLocation,
+    _ body: () throws -> Value
+) -> String {
+    guard let error = #expect(throws: StoreError.self, sourceLocation: sourceLocation, performing: body) else {
+        return ""
+    }
+    #expect(error.cause == cause, "\(error)", sourceLocation: sourceLocation)
+    #expect(words.isEmpty || error.description.contains(words), "\(error)", sourceLocation: sourceLocation)
+    return error.description
+}
+
+extension ObjectStore {
+    func sizes(in folder: String) throws -> [String: Int] {
+        let objects = try list(folder)
+        let sizes = Dictionary(objects.map { ($0.key, $0.size) }) { first, _ in first }
+        #expect(sizes.count == objects.count, "an object was listed twice")
+        return sizes
+    }
+
+    /// Compares here, so that a failure does not print megabytes.
+    func holds(_ bytes: [UInt8], at key: String) throws -> Bool {
+        try read(key, range: 0..<bytes.count + 1)?.withUnsafeBytes { read in
+            read.count == bytes.count && read.baseAddress.map { memcmp($0, bytes, bytes.count) == 0 } ?? true
+        } ?? false
+    }
+}
