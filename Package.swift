@@ -5,6 +5,7 @@ let package = Package(
     name: "Coffer",
     products: [
         .library(name: "CofferKit", targets: ["CofferKit"]),
+        .library(name: "CofferSync", targets: ["CofferSync"]),
         .executable(name: "coffer", targets: ["coffer"]),
         .executable(name: "coffer-worker", targets: ["CofferWorker"]),
         .executable(name: "coffer-samples", targets: ["CofferSamplesTool"]),
@@ -23,7 +24,8 @@ let package = Package(
         .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem", "CQREncode"]),
         .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CCurl"]),
         .target(name: "CofferKit", dependencies: ["CofferStore", "CofferReader", "CSQLite", "CUTF8Proc"]),
-        .target(name: "CofferCLI", dependencies: ["CofferKit"]),
+        .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
+        .target(name: "CofferCLI", dependencies: ["CofferSync"]),
         .executableTarget(name: "coffer", dependencies: ["CofferCLI"]),
 
         .systemLibrary(name: "CSeccomp", providers: [.apt(["libseccomp-dev"])]),
@@ -48,7 +50,7 @@ let package = Package(
         .testTarget(name: "CofferCryptoTests", dependencies: ["CofferCrypto", "CofferTestSupport"]),
         .testTarget(name: "CofferStoreTests", dependencies: ["CofferStore", "CofferTestSupport"]),
         .testTarget(name: "CofferPeersTests", dependencies: ["CofferPeers", "CofferTestSupport"]),
-        .testTarget(name: "CofferRemotesTests", dependencies: ["CofferRemotes", "CofferTestSupport"]),
+        .testTarget(name: "CofferRemotesTests", dependencies: ["CofferRemotes", "CofferPeers", "CofferTestSupport"]),
         .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferTestSupport"]),
         .testTarget(name: "CofferCLITests", dependencies: ["CofferCLI", "CofferTestSupport"]),
         .executableTarget(name: "SandboxProbe", dependencies: ["CofferSandbox"], path: "Tests/SandboxProbe"),

@@ -15,13 +15,17 @@ struct Mailbox {
 
     func put(_ letter: Letter, _ message: [UInt8]) throws {
         let value = ByteWriter.encode { $0.counted(message) }
-        try store.put(key(letter), .bytes(SmallObject.seal(value, key: code.key(for: "mailbox"), context: Context(letter.rawValue))))
+        try store.put(
+            key(letter),
+            .bytes(SmallObject.seal(value, key: code.key(for: "mailbox"), context: Context(letter.rawValue))))
     }
 
     /// Nil if it is not there, or not all there yet.
     func read(_ letter: Letter) throws -> [UInt8]? {
         try store.read(key(letter), range: 0..<1 << 17).flatMap { sealed in
-            SmallObject.open(sealed, key: code.key(for: "mailbox"), context: Context(letter.rawValue)) { try $0.counted() }
+            SmallObject.open(sealed, key: code.key(for: "mailbox"), context: Context(letter.rawValue)) {
+                try $0.counted()
+            }
         }
     }
 

@@ -21,28 +21,41 @@ package struct PairingCode: Sendable {
     package init(typed: String) throws {
         let parts = typed.trimmed.split(separator: "@", maxSplits: 1)
         address = try parts.dropFirst().first.map { try NetworkAddress(peer: String($0).trimmed) }
-        let letters = Array((parts.first ?? "").uppercased().filter { $0.isLetter || $0.isNumber }.map { ["O": "0", "I": "1", "L": "1"][$0] ?? $0 })
-        let bits = letters.compactMap(Self.alphabet.firstIndex).flatMap { digit in (0..<5).map { UInt8(digit >> (4 - $0) & 1) } }
-        secret = SecretBytes(copying: (0..<Self.size).map { bits.dropFirst($0 * 8).prefix(8).reduce(0) { $0 << 1 | $1 } })
-        guard letters == digits else { throw CofferError(.locked, "that is not a pairing code: a character is wrong or missing.") }
+        let letters = Array(
+            (parts.first ?? "").uppercased().filter { $0.isLetter || $0.isNumber }.map {
+                ["O": "0", "I": "1", "L": "1"][$0] ?? $0
+            })
+        let values = letters.compactMap(Self.alphabet.firstIndex).map { UInt8($0) }
+        secret = SecretBytes(copying: Self.regrouped(values, from: 5, to: 8, count: Self.size))
+        guard letters == digits else {
+            throw CofferError(.locked, "that is not a pairing code: a character is wrong or missing.")
+        }
     }
 
     /// The secret and 12 bits of its hash, in groups of four, and then the address.
     package var text: String {
-        stride(from: 0, to: Self.digitCount, by: 4).map { String(digits[$0..<$0 + 4]) }.joined(separator: "-") + (address.map { "@\($0)" } ?? "")
+        stride(from: 0, to: Self.digitCount, by: 4).map { String(digits[$0..<$0 + 4]) }.joined(separator: "-")
+            + (address.map { "@\($0)" } ?? "")
     }
 
     func key(for purpose: String) -> SecretKey { SecretKey(derivedFrom: secret, for: Context("pairing \(purpose)")) }
 
     /// The exchange, in which the code authenticates both devices' keys and fresh ephemeral ones.
     func handshake(as identity: DeviceIdentity, isNewcomer: Bool) -> NoiseHandshake {
-        NoiseHandshake(.ixPsk0, isInitiator: isNewcomer, prologue: Context("pairing").bytes, staticKey: identity.secret, presharedKey: key(for: "key"))
+        NoiseHandshake(
+            .ixPsk0, isInitiator: isNewcomer, prologue: Context("pairing").bytes, staticKey: identity.secret,
+            presharedKey: key(for: "key"))
     }
 
     private var digits: [Character] {
         let bytes = secret.withBytes { Array($0) + SHA256.hash(Array($0)) }
-        return (0..<Self.digitCount).map { digit in
-            Self.alphabet[(digit * 5..<digit * 5 + 5).reduce(0) { $0 << 1 | Int(bytes[$1 / 8] >> (7 - $1 % 8) & 1) }]
+        return Self.regrouped(bytes, from: 8, to: 5, count: Self.digitCount).map { Self.alphabet[Int($0)] }
+    }
+
+    /// The same bits, highest first, in groups of another width.
+    private static func regrouped(_ values: [UInt8], from: Int, to: Int, count: Int) -> [UInt8] {
+        let bits: [UInt8] = values.flatMap { value in (0..<from).reversed().map { (shift: Int) in (value >> shift) & 1 }
         }
+        return (0..<count).map { group in bits.dropFirst(group * to).prefix(to).reduce(0) { $0 * 2 + $1 } }
     }
 }

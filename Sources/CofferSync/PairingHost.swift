@@ -25,7 +25,9 @@ package struct PairingHost {
     private var hasExpired: Bool { space.vault.surroundings.uptime() >= deadline }
 
     /// Returns the newcomer's name once it has what it needs. `show` is called when the code is ready for use.
-    package func run(monitor: Monitor, show: () throws -> Void, approve: (_ name: String) throws -> Bool) throws -> String {
+    package func run(monitor: Monitor, show: () throws -> Void, approve: (_ name: String) throws -> Bool) throws
+        -> String
+    {
         var mailboxes: [(remote: String, box: Mailbox)] = []
         defer { for (_, box) in mailboxes { box.clear() } }
         for remote in remotes {
@@ -78,18 +80,22 @@ package struct PairingHost {
 
     /// Sends the phrase's entropy and the heads, or an empty answer and then throws.
     private func answer(
-        _ newcomer: Newcomer, _ approve: (String) throws -> Bool, through remote: String?, monitor: Monitor, send: ([UInt8]) throws -> Void
+        _ newcomer: Newcomer, _ approve: (String) throws -> Bool, through remote: String?, monitor: Monitor,
+        send: ([UInt8]) throws -> Void
     ) throws {
         var handshake = newcomer.handshake
         guard try approve(newcomer.name), !hasExpired else {
             try send(handshake.write([]))
-            throw CofferError(.failed, "\"\(newcomer.name)\" was not let in\(hasExpired ? " in time" : ""), and the code is used up.")
+            throw CofferError(
+                .failed, "\"\(newcomer.name)\" was not let in\(hasExpired ? " in time" : ""), and the code is used up.")
         }
         let heads = try space.admit(newcomer.publicKey, as: newcomer.name)
         if let remote {
             var options = SyncOptions()
             options.remotes = [remote]
-            if let failure = try space.sync(options, monitor: monitor).failed.first { throw CofferError(.failed, "\(remote): \(failure.reason)") }
+            if let failure = try space.sync(options, monitor: monitor).failed.first {
+                throw CofferError(.failed, "\(remote): \(failure.reason)")
+            }
         }
         let name = try space.settings()[Setting.deviceName.name] ?? ""
         var welcome = ByteWriter.encode { writer in
@@ -108,7 +114,8 @@ package struct PairingHost {
         Threads.run(2) {
             guard isFirst.exchange(false, ordering: .relaxed) else {
                 do {
-                    try space.serve(on: listener, isCancelled: { isDone.value || monitor.isCancelled() }, didRefuse: { _ in })
+                    try space.serve(
+                        on: listener, isCancelled: { isDone.value || monitor.isCancelled() }, didRefuse: { _ in })
                 } catch {
                     failure.value = error
                 }

@@ -15,13 +15,17 @@ package struct PairingNewcomer {
     private let vault: Vault
     private let monitor: Monitor
 
-    package init(_ code: PairingCode, as identity: DeviceIdentity, named name: String, in vault: Vault, monitor: Monitor) {
+    package init(
+        _ code: PairingCode, as identity: DeviceIdentity, named name: String, in vault: Vault, monitor: Monitor
+    ) {
         (self.code, self.identity, self.name, self.vault, self.monitor) = (code, identity, name, vault, monitor)
     }
 
     /// Asks the device at the code's address, which serves the first sync for as long as `body` runs.
     package func joinDirectly<Result>(_ body: (Invitation) throws -> Result) throws -> Result {
-        guard let address = code.address else { throw CofferError(.invalid, "that code has no address. Name a remote with --from.") }
+        guard let address = code.address else {
+            throw CofferError(.invalid, "that code has no address. Name a remote with --from.")
+        }
         let connection = try Connection(to: address, isCancelled: monitor.isCancelled)
         defer { connection.close() }
         var handshake = code.handshake(as: identity, isNewcomer: true)
@@ -30,7 +34,8 @@ package struct PairingNewcomer {
         do {
             answer = try connection.receive(seconds: PairingHost.lifeMilliseconds / 1000)
         } catch let error as StoreError where error.cause != .cancelled {
-            throw CofferError(.locked, "the device at \(address) did not accept the code: it is wrong, used or expired.")
+            throw CofferError(
+                .locked, "the device at \(address) did not accept the code: it is wrong, used or expired.")
         }
         var (invitation, host) = try read(answer, with: &handshake)
         invitation.source = Remote(name: host, location: Remote.peerScheme + address.description)
@@ -54,7 +59,9 @@ package struct PairingNewcomer {
             try boxes.first { try boxes.count > 1 ? (try? $0.box.read(.offer)) != nil : $0.box.read(.offer) != nil }
         }
         guard let (remote, box) = offered else {
-            throw CofferError(.locked, "that code is not on offer there: it is wrong, used or expired, or its file has not arrived yet.")
+            throw CofferError(
+                .locked,
+                "that code is not on offer there: it is wrong, used or expired, or its file has not arrived yet.")
         }
         defer { box.clear([.hello, .answer]) }
         var handshake = code.handshake(as: identity, isNewcomer: true)
@@ -67,15 +74,21 @@ package struct PairingNewcomer {
         return invitation
     }
 
-    private func read(_ answer: [UInt8], with handshake: inout NoiseHandshake) throws -> (invitation: Invitation, host: String) {
+    private func read(_ answer: [UInt8], with handshake: inout NoiseHandshake) throws -> (
+        invitation: Invitation, host: String
+    ) {
         guard var welcome = try? handshake.read(answer) else {
-            throw CofferError(.damaged, "the answer did not come from the device that showed the code. Nothing was changed.")
+            throw CofferError(
+                .damaged, "the answer did not come from the device that showed the code. Nothing was changed.")
         }
         defer { welcome.wipe() }
         guard !welcome.isEmpty else { throw CofferError(.refused, "the other device did not let this one in.") }
         return try ByteReader.decode(welcome) { reader in
-            var invitation = Invitation(phrase: RecoveryPhrase(entropy: SecretBytes(copying: try reader.raw(RecoveryPhrase.entropySize))))
-            (invitation.heads, invitation.deviceName, invitation.host) = (try reader.ids(), name, handshake.remoteStatic)
+            var invitation = Invitation(
+                phrase: RecoveryPhrase(entropy: SecretBytes(copying: try reader.raw(RecoveryPhrase.entropySize))))
+            (invitation.heads, invitation.deviceName, invitation.host) = (
+                try reader.ids(), name, handshake.remoteStatic
+            )
             return (invitation, try reader.text())
         }
     }

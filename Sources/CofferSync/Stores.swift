@@ -13,13 +13,16 @@ extension Vault {
         var surroundings = Surroundings()
         surroundings.openStore = { remote, access in
             guard remote.isPeer else {
-                return try WebStores.open(remote.location, credentials: remote.credentials, isCancelled: access.isCancelled)
+                return try WebStores.open(
+                    remote.location, credentials: remote.credentials, isCancelled: access.isCancelled)
             }
             guard let identity = access.identity else {
-                throw CofferError(.invalid, "another device lets in only those that are paired with it. Use `coffer device join`.")
+                throw CofferError(
+                    .invalid, "another device lets in only those that are paired with it. Use `coffer device join`.")
             }
             let address = try NetworkAddress(peer: remote.location)
-            return PeerStore(at: address, staticKey: identity.secret, peers: access.peers, isCancelled: access.isCancelled)
+            return PeerStore(
+                at: address, staticKey: identity.secret, peers: access.peers, isCancelled: access.isCancelled)
         }
         self.init(at: root, surroundings: surroundings)
     }
@@ -33,7 +36,8 @@ extension NetworkAddress {
     package init(peer text: String) throws {
         let bare = String(text.trimmingPrefix(Remote.peerScheme).prefix { $0 != "/" })
         guard let address = NetworkAddress(bare) ?? NetworkAddress("\(bare):\(Self.standardPort)") else {
-            throw CofferError(.invalid, "\"\(text)\" is not an address such as laptop.local or 192.168.1.20:\(Self.standardPort).")
+            throw CofferError(
+                .invalid, "\"\(text)\" is not an address such as laptop.local or 192.168.1.20:\(Self.standardPort).")
         }
         self = address
     }
@@ -41,7 +45,10 @@ extension NetworkAddress {
 
 extension Space {
     /// Lets this space's other devices sync with this one directly, until cancelled. It refuses everyone else.
-    package func serve(on listener: Listener, isCancelled: @escaping @Sendable () -> Bool, didRefuse: @escaping @Sendable (String) -> Void) throws {
+    package func serve(
+        on listener: Listener, isCancelled: @escaping @Sendable () -> Bool,
+        didRefuse: @escaping @Sendable (String) -> Void
+    ) throws {
         PeerServer.serve(
             try ServedObjects(self), on: listener, staticKey: try identity().secret,
             admits: { (try? self.peerKeys())?.contains($0) == true }, isCancelled: isCancelled,

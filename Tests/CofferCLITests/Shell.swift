@@ -39,7 +39,7 @@ final class Shell: Sendable {
             ["-w"] + (onTerminal ? ["-c"] : []) + ["env", "--default-signal", "bash", "-o", "pipefail", "-c", script]
         process.currentDirectoryURL = URL(fileURLWithPath: scratch.path)
         process.environment = [
-            "PATH": "\(Programs.folder):/usr/local/bin:/usr/bin:/bin", "HOME": scratch.path,
+            "PATH": "\(scratch["bin"]):\(Programs.folder):/usr/local/bin:/usr/bin:/bin", "HOME": scratch.path,
             "COFFER_VAULT": scratch["vault"],
             "XDG_RUNTIME_DIR": scratch["run"], "TERM": "xterm", "LANG": "C.UTF-8",
         ]

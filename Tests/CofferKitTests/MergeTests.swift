@@ -61,7 +61,9 @@ struct MergeTests {
 
     @Test func theHighestCounterOrMarkWinsWhoeverWroteIt() {
         let counter = Field(name: "counter", rule: .highest)
-        let facts = [Assignment(counter, 255), Assignment(counter, 256).automatic].map { Author(.random()).fact($0, about: subject, at: 0) }
+        let facts = [Assignment(counter, 255), Assignment(counter, 256).automatic].map {
+            Author(.random()).fact($0, about: subject, at: 0)
+        }
         #expect(Entry(subject, facts: facts).number(counter) == 256)
     }
 }

@@ -6,14 +6,16 @@ import Testing
 
 /// Every kind of store. A case here runs the whole of `ConformanceTests`.
 enum Backend: CaseIterable {
-    case s3, webDAV
+    case folder, peer, s3, webDAV
 
     static let available = allCases.filter { $0 != .s3 || S3Server.isExpected }
 
     /// A store that nothing has used, whose root is there only if `isPrepared`. It must keep alive what it needs.
     func store(isPrepared: Bool = true) throws -> any ObjectStore {
-        let store =
+        let store: any ObjectStore =
             switch self {
+            case .folder: try ScratchStore(overNoise: false)
+            case .peer: try ScratchStore(overNoise: true)
             case .s3: try S3Server.fresh().open(isAbsent: !isPrepared)
             case .webDAV: try WebDAVServer.fresh().open(isAbsent: !isPrepared)
             }

@@ -6,16 +6,20 @@ import Glibc
 
 extension Option {
     fileprivate static let via = Option("via", "REMOTE", "Pair only through this remote, and do not listen")
-    fileprivate static let codeFile = Option("code-file", "FILE", "Take the code from a file, instead of standard input", completion: .files)
+    fileprivate static let codeFile = Option(
+        "code-file", "FILE", "Take the code from a file, instead of standard input", completion: .files)
     fileprivate static let deviceName = Option("name", "NAME", "What the other devices call this one")
 }
 
 /// Bringing a space to another device.
 extension Command {
-    static let deviceList = Command(name: "device ls", summary: "List the devices that hold this space", examples: ["coffer device ls"]) { call in
+    static let deviceList = Command(
+        name: "device ls", summary: "List the devices that hold this space", examples: ["coffer device ls"]
+    ) { call in
         let devices = try call.space().devices()
         call.output(JSON(devices) { JSON($0) }) {
-            call.console.printTable(devices.map { [String($0.id.prefix(8)), $0.name, $0.summary] }, heading: ["ID", "DEVICE", "STATE"])
+            call.console.printTable(
+                devices.map { [String($0.id.prefix(8)), $0.name, $0.summary] }, heading: ["ID", "DEVICE", "STATE"])
         }
         return .done
     }
@@ -28,25 +32,38 @@ extension Command {
             """,
         options: [.via, .listen], examples: ["coffer device pair", "coffer device pair --via dropbox"]
     ) { call in
-        guard call.arguments.has(.yes) || Prompt() != nil else { throw call.arguments.misuse("with no terminal to ask on, add --yes") }
+        guard call.arguments.has(.yes) || Prompt() != nil else {
+            throw call.arguments.misuse("with no terminal to ask on, add --yes")
+        }
         let (vault, console) = (try call.vault(), call.console)
         try vault.requireReadable()
         let (space, phrase) = try vault.unlockWithPhrase(call.passphrase())
         _ = call.attend(space)
-        guard try !space.syncStatus().mustJoinAgain else { throw CofferError(.rotated, "this device has an old key, and must itself join again.") }
+        guard try !space.syncStatus().mustJoinAgain else {
+            throw CofferError(.rotated, "this device has an old key, and must itself join again.")
+        }
         let remotes = try call.arguments.text(.via).map { [try space.remote(named: $0)] } ?? space.remotes()
         let usable = remotes.filter { !$0.isBackup && !$0.isPeer }
-        guard !usable.isEmpty || !call.arguments.has(.via) else { throw call.arguments.misuse("pairing cannot go through a backup or a peer") }
+        guard !usable.isEmpty || !call.arguments.has(.via) else {
+            throw call.arguments.misuse("pairing cannot go through a backup or a peer")
+        }
         let host = PairingHost(for: space, phrase: phrase, listener: try call.pairingListener(), remotes: usable)
         let name = try call.monitored { monitor in
             try host.run(monitor: monitor) {
                 call.output(["code": JSON(host.code.text)]) { console.print(host.code.text) }
-                if console.isTerminal, !call.wantsJSON { QRCode.terminalLines(for: host.code.text)?.forEach(console.print) }
+                if console.isTerminal, !call.wantsJSON {
+                    QRCode.terminalLines(for: host.code.text)?.forEach(console.print)
+                }
                 try console.flush()
-                let ways = (host.code.address == nil ? [] : ["coffer device join"]) + usable.map { "coffer device join --from <its \($0.name)>" }
-                console.say("Within 15 minutes, give this code to the other device:\n  " + ways.joined(separator: "\n  "))
+                let ways =
+                    (host.code.address == nil ? [] : ["coffer device join"])
+                    + usable.map { "coffer device join --from <its \($0.name)>" }
+                console.say(
+                    "Within 15 minutes, give this code to the other device:\n  " + ways.joined(separator: "\n  "))
             } approve: { name in
-                try call.arguments.has(.yes) || Prompt()?.agrees(to: "\"\(name.escaped())\" asks to join. It will be able to read everything. Let it?") == true
+                try call.arguments.has(.yes)
+                    || Prompt()?.agrees(
+                        to: "\"\(name.escaped())\" asks to join. It will be able to read everything. Let it?") == true
             }
         }
         console.say("\"\(name.escaped())\" has joined.")
@@ -60,16 +77,27 @@ extension Command {
             moves this device to the new key, with the changes that it made itself; the new phrase will
             do for that too, instead of a code.
             """,
-        options: [.from, .credentialsFile, .codeFile, .phraseFile, .deviceName, .sizeCap, .newPassphraseFile],
-        examples: ["coffer device join", "coffer device join --from ~/Dropbox/Coffer --name laptop", "coffer device join --size-cap 20GB"]
+        options: [
+            .from, .credentialsFile, .codeFile, .phraseFile, .deviceName, .sizeCap, .newPassphraseFile, .memory,
+            .passes,
+        ],
+        examples: [
+            "coffer device join", "coffer device join --from ~/Dropbox/Coffer --name laptop",
+            "coffer device join --size-cap 20GB",
+        ]
     ) { call in
         let (vault, source) = (try call.vault(), try call.arguments.text(.from).map(call.remote(at:)))
-        let (cap, givenName) = (try call.arguments.text(.sizeCap).map(Setting.sizeCap.checked), try call.arguments.text(.deviceName).map(Setting.deviceName.checked))
+        let (cap, givenName) = (
+            try call.arguments.text(.sizeCap).map(Setting.sizeCap.checked),
+            try call.arguments.text(.deviceName).map(Setting.deviceName.checked)
+        )
         if let source { try vault.requireOutside(source) }
-        let isRejoining = try vault.exists()
+        let (isRejoining, cost) = (try vault.exists(), try call.cost(from: .standard) ?? .standard)
         if !isRejoining { try vault.requireRoomForNewVault() }
         let code = call.arguments.has(.phraseFile) ? nil : try call.pairingCode()
-        guard code != nil || isRejoining else { throw call.arguments.misuse("with the phrase, a new device uses `coffer recover --from`") }
+        guard code != nil || isRejoining else {
+            throw call.arguments.misuse("with the phrase, a new device uses `coffer recover --from`")
+        }
         let passphrase = try isRejoining ? call.passphrase() : call.newPassphrase(orCurrentFile: true)
         let old = try isRejoining ? call.attend(vault.unlock(passphrase)) : nil
         let identity = try old?.identity() ?? .random()
@@ -78,13 +106,18 @@ extension Command {
         let report = try call.monitored { monitor in
             func accept(_ invitation: Invitation) throws -> SyncReport {
                 let space = try call.switchingKeys(in: vault) {
-                    guard isRejoining else { return try vault.join(invitation, as: identity, passphrase: passphrase, monitor: monitor) }
+                    guard isRejoining else {
+                        return try vault.join(
+                            invitation, as: identity, passphrase: passphrase, cost: cost, monitor: monitor)
+                    }
                     let (space, carried) = try vault.rejoin(invitation, passphrase: passphrase, monitor: monitor)
-                    call.console.say("This device has the new key, and brought along \(counted(carried, "change")) of its own.")
+                    call.console.say(
+                        "This device has the new key, and brought along \(counted(carried, "change")) of its own.")
                     return space
                 }
                 if let cap { try space.set(Setting.sizeCap.name, to: cap) }
-                call.console.say("Joined. The space can be searched as soon as its text has arrived, before its originals.")
+                call.console.say(
+                    "Joined. The space can be searched as soon as its text has arrived, before its originals.")
                 let report = try space.sync(monitor: monitor)
                 try space.requireComplete()
                 return report
@@ -95,7 +128,9 @@ extension Command {
                 return try accept(invitation)
             }
             let newcomer = PairingNewcomer(code, as: identity, named: name, in: vault, monitor: monitor)
-            let remotes = try source.map { [$0] } ?? (code.address == nil ? old?.remotes().filter { !$0.isPeer && !$0.isBackup } : nil) ?? []
+            let remotes =
+                try source.map { [$0] }
+                ?? (code.address == nil ? old?.remotes().filter { !$0.isPeer && !$0.isBackup } : nil) ?? []
             call.console.say("Waiting for the other device to let \"\(name)\" in…")
             return try remotes.isEmpty ? newcomer.joinDirectly(accept) : accept(newcomer.join(through: remotes))
         }
@@ -109,11 +144,15 @@ extension Invocation {
     fileprivate func pairingListener() throws -> Listener? {
         if let given = arguments.text(.listen) { return try Listener(on: NetworkAddress(peer: given)) }
         guard !arguments.has(.via) else { return nil }
-        return try (try? Listener(on: NetworkAddress(peer: "0.0.0.0"))) ?? Listener(on: NetworkAddress(peer: "0.0.0.0:0"))
+        return try (try? Listener(on: NetworkAddress(peer: "0.0.0.0")))
+            ?? Listener(on: NetworkAddress(peer: "0.0.0.0:0"))
     }
 
     fileprivate func pairingCode() throws -> PairingCode {
-        if !arguments.has(.codeFile), isatty(STDIN_FILENO) == 1, let terminal = Prompt() { return try PairingCode(typed: terminal.ask("Pairing code: ")) }
-        return try PairingCode(typed: String(decoding: Self.secret(in: arguments.path(.codeFile) ?? FilePath("-")), as: UTF8.self))
+        if !arguments.has(.codeFile), isatty(STDIN_FILENO) == 1, let terminal = Prompt() {
+            return try PairingCode(typed: terminal.ask("Pairing code: "))
+        }
+        return try PairingCode(
+            typed: String(decoding: Self.secret(in: arguments.path(.codeFile) ?? FilePath("-")), as: UTF8.self))
     }
 }

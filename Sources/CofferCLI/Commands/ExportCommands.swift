@@ -65,6 +65,7 @@ extension Command {
         let note = trashed == 0 ? "" : ", \(trashed) of them from the trash into .trash"
         call.console.say("Exported \(counted(report.exported.count, "item"))\(note). The files are not encrypted.")
         try space.requireComplete()
-        return try report.foundDamage ? .damaged : report.skipped.isEmpty && space.status().awaited == 0 ? .done : .partly
+        return try report.foundDamage
+            ? .damaged : report.skipped.isEmpty && space.status().awaited == 0 ? .done : .partly
     }
 }

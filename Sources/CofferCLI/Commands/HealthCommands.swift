@@ -27,9 +27,11 @@ extension Command {
         let json: JSON = [
             "vault": JSON(vault.path), "locked": JSON(false), "agent": JSON(hasAgent), "items": JSON(status.items),
             "kinds": JSON(kinds) { JSON($0) }, "size": JSON(status.size), "unread": JSON(status.unread),
-            "trash": JSON(status.trashed), "conflicts": JSON(status.conflicts), "awaited": JSON(status.awaited + sync.awaitedPacks),
+            "trash": JSON(status.trashed), "conflicts": JSON(status.conflicts),
+            "awaited": JSON(status.awaited + sync.awaitedPacks),
             "waiting": JSON(sync.remotes.map(\.unsent).reduce(0, +)), "remotes": JSON(sync.remotes) { JSON($0) },
-            "devices": JSON(devices) { JSON($0) }, "one_copy": JSON(sync.itemsWithOneCopy), "elsewhere": JSON(sync.bytesElsewhere),
+            "devices": JSON(devices) { JSON($0) }, "one_copy": JSON(sync.itemsWithOneCopy),
+            "elsewhere": JSON(sync.bytesElsewhere),
             "last_backup": JSON(sync.lastBackup.map(Timestamp.text)), "backup_stale": JSON(sync.isBackupStale),
             "must_join_again": JSON(sync.mustJoinAgain),
             "damage": JSON(status.damage),
@@ -59,18 +61,23 @@ extension Command {
             writes over a damaged file. It fetches what is damaged here from the remotes,
             and with --remote also sends what is damaged there.
             """,
-        options: [.remote, .repair, .giveUp], examples: ["coffer verify", "coffer verify --repair", "coffer verify --remote usb --repair"]
+        options: [.remote, .repair, .giveUp],
+        examples: ["coffer verify", "coffer verify --repair", "coffer verify --remote usb --repair"]
     ) { call in
         let (repairs, givesUp) = (call.arguments.has(.repair), call.arguments.has(.giveUp))
         guard repairs || !givesUp else { throw call.arguments.misuse("--give-up goes with --repair") }
         let space = try call.space()
         if givesUp { try call.confirm("Whatever only a lost segment described will be gone for good. Go on?") }
         let report = try call.monitored { monitor in
-            if let remote = call.arguments.text(.remote) { return try space.verify(remote: remote, repairing: repairs, monitor: monitor) }
-            return try repairs ? space.repair(givingUpLostSegments: givesUp, monitor: monitor) : space.verify(monitor: monitor)
+            if let remote = call.arguments.text(.remote) {
+                return try space.verify(remote: remote, repairing: repairs, monitor: monitor)
+            }
+            return try repairs
+                ? space.repair(givingUpLostSegments: givesUp, monitor: monitor) : space.verify(monitor: monitor)
         }
         if report.itemsElsewhere > 0 {
-            call.console.say("\(counted(report.itemsElsewhere, "item")) could not be checked here, being on a remote: see --remote.")
+            call.console.say(
+                "\(counted(report.itemsElsewhere, "item")) could not be checked here, being on a remote: see --remote.")
         }
         let problems = JSON(report.problems) {
             ["problem": JSON($0.description), "item": $0.item.map { JSON($0) } ?? .null]

@@ -2,12 +2,12 @@ import CofferKit
 import CofferStore
 
 extension Option {
-    fileprivate static let memory = Option(
+    static let memory = Option(
         "kdf-memory", "MIB", "Memory for one try of the passphrase: 64 to 4096, normally 256")
-    fileprivate static let passes = Option("kdf-passes", "N", "Passes over that memory: 2 to 16, normally 3")
+    static let passes = Option("kdf-passes", "N", "Passes over that memory: 2 to 16, normally 3")
     fileprivate static let idle = Option(
         "idle", "TIME", "Lock after this long without use, instead of the lock.idle setting")
-    }
+}
 
 /// Making a vault, and the ways into it.
 extension Command {
@@ -68,28 +68,32 @@ extension Command {
         return .done
     }
 
-    }
+}
 
 extension Invocation {
     /// Returns how long the agent may be idle, as the user wrote it and in seconds.
     func startAgent(holding space: Space, idle given: String?) throws -> (String, Int) {
         let idle = try given ?? space.settings()[Setting.idleTime.name] ?? Setting.idleTime.standard
-        guard let program = FilePath("/proc/self/exe").resolved, let root = space.vault.root.resolved, let seconds = Setting.seconds(in: idle)
+        guard let program = FilePath("/proc/self/exe").resolved, let root = space.vault.root.resolved,
+            let seconds = Setting.seconds(in: idle)
         else { throw CofferError(.failed, "the agent cannot start, because this program cannot find itself in /proc.") }
-        try Agent(for: space.vault).start(holding: space, idleSeconds: seconds, command: [program, FilePath(Program.agentArgument), root])
+        try Agent(for: space.vault).start(
+            holding: space, idleSeconds: seconds, command: [program, FilePath(Program.agentArgument), root])
         return (idle, seconds)
     }
 
     /// Gives the user a new phrase before anything depends on it: on a terminal with a check, and otherwise as output.
     func handOver(_ phrase: RecoveryPhrase, with extra: [(String, JSON)] = []) throws {
-        if console.isTerminal, !wantsJSON, !arguments.has(.yes), let terminal = Prompt() { return try terminal.teach(phrase) }
+        if console.isTerminal, !wantsJSON, !arguments.has(.yes), let terminal = Prompt() {
+            return try terminal.teach(phrase)
+        }
         console.say("Write down this recovery phrase. It opens everything:")
         let words = phrase.words.joined(separator: " ")
         output(.object([("phrase", JSON(words))] + extra)) { console.print(words) }
         try console.flush()
     }
 
-    fileprivate func cost(from standard: PassphraseCost) throws -> PassphraseCost? {
+    func cost(from standard: PassphraseCost) throws -> PassphraseCost? {
         let (memory, passes) = (try arguments.count(.memory), try arguments.count(.passes))
         guard memory != nil || passes != nil else { return nil }
         return try PassphraseCost(mebibytes: memory ?? standard.mebibytes, passes: passes ?? standard.passes)

@@ -5,7 +5,8 @@ import Glibc
 
 extension Option {
     fileprivate static let newDeviceKey = Option("new-device-key", flag: "Replace a lost device.key or vault.json")
-    fileprivate static let asOf = Option("as-of", "DATE", "With --from a backup remote: copy it as it was before this day or time")
+    fileprivate static let asOf = Option(
+        "as-of", "DATE", "With --from a backup remote: copy it as it was before this day or time")
 }
 
 /// Getting back in with the twelve words.
@@ -16,9 +17,12 @@ extension Command {
             The words may be in any case, numbered, or cut to their first four letters. With --from, the
             space comes from a remote or a backup file into an empty vault, and a remote is kept for syncing.
             """,
-        options: [.phraseFile, .newPassphraseFile, .from, .credentialsFile, .sizeCap, .asOf, .newDeviceKey],
+        options: [
+            .phraseFile, .newPassphraseFile, .from, .credentialsFile, .sizeCap, .asOf, .newDeviceKey, .memory, .passes,
+        ],
         examples: [
-            "coffer recover", "coffer recover --from ~/Dropbox/Coffer", "coffer recover --from coffer.backup --phrase-file words.txt",
+            "coffer recover", "coffer recover --from ~/Dropbox/Coffer",
+            "coffer recover --from coffer.backup --phrase-file words.txt",
             "coffer recover --from /media/usb/coffer --as-of 2024-07-01 --vault ~/july",
         ]
     ) { call in
@@ -39,15 +43,31 @@ extension Command {
         try vault.requireReadable()
         let (space, phrase) = try vault.unlockWithPhrase(call.passphrase())
         let remotes = try space.remotes().filter { !$0.isPeer }.map { remote in
-            (remote: remote, needs: WebStores.needs(of: remote.location, credentials: remote.credentials) ?? "the disk or the account that holds this folder")
+            (
+                remote: remote,
+                needs: WebStores.needs(of: remote.location, credentials: remote.credentials)
+                    ?? "the disk or the account that holds this folder"
+            )
         }
-        let list = JSON(remotes) { ["name": JSON($0.name), "location": JSON($0.location), "backup": JSON($0.isBackup), "needs": JSON($1)] }
+        let list = JSON(remotes) {
+            ["name": JSON($0.name), "location": JSON($0.location), "backup": JSON($0.isBackup), "needs": JSON($1)]
+        }
         call.output(["phrase": JSON(phrase.words.joined(separator: " ")), "remotes": list]) {
             let words = phrase.words.enumerated().map { "  \($0 < 9 ? " " : "")\($0 + 1). \($1)" }
-            let places = remotes.map { "  \($0.name)\($0.isBackup ? " (backup)" : ""): \($0.location)\n    You need \($1)." }
+            let places = remotes.map {
+                "  \($0.name)\($0.isBackup ? " (backup)" : ""): \($0.location)\n    You need \($1)."
+            }
             let sheet =
-                ["Coffer recovery sheet, \(Timestamp.text(Date()).prefix(10))", "", "Whoever has these words and a copy can read everything.", ""] + words
-                + ["", places.isEmpty ? "There is no remote. The words are of no use without a copy of the vault or a backup file." : "Copies:"] + places
+                [
+                    "Coffer recovery sheet, \(Timestamp.text(Date()).prefix(10))", "",
+                    "Whoever has these words and a copy can read everything.", "",
+                ] + words
+                + [
+                    "",
+                    places.isEmpty
+                        ? "There is no remote. The words are of no use without a copy of the vault or a backup file."
+                        : "Copies:",
+                ] + places
                 + ["", "To get everything back: coffer recover --from LOCATION"]
             call.console.print(sheet.joined(separator: "\n").escaped(keepingLayout: true))
         }
@@ -56,10 +76,14 @@ extension Command {
 
     /// A day stands for its start, in the local time zone.
     private static func moment(_ text: String) throws -> Date {
-        guard !text.contains("T") else { return Date(timeIntervalSince1970: Double(try Timestamp.milliseconds(text)) / 1000) }
+        guard !text.contains("T") else {
+            return Date(timeIntervalSince1970: Double(try Timestamp.milliseconds(text)) / 1000)
+        }
         let day = try CalendarDate(parsing: text)
         var parts = tm()
-        (parts.tm_year, parts.tm_mon, parts.tm_mday, parts.tm_isdst) = (Int32(day.year - 1900), Int32(day.month - 1), Int32(day.day), -1)
+        (parts.tm_year, parts.tm_mon, parts.tm_mday, parts.tm_isdst) = (
+            Int32(day.year - 1900), Int32(day.month - 1), Int32(day.day), -1
+        )
         return Date(timeIntervalSince1970: Double(mktime(&parts)))
     }
 }
@@ -70,11 +94,14 @@ extension Invocation {
         let (phrase, newDeviceKey) = (try phrase(), arguments.has(.newDeviceKey))
         try vault.requireSpace(of: phrase)
         if newDeviceKey {
-            let warning = "A new device key ends every passphrase of this vault: any other space then needs its own phrase."
+            let warning =
+                "A new device key ends every passphrase of this vault: any other space then needs its own phrase."
             console.say("Warning: \(warning) A key that is intact is kept.")
             if Prompt() != nil { try confirm("Go on?") }
         }
-        let space = attend(try vault.recover(phrase: phrase, newPassphrase: newPassphrase(orCurrentFile: true), newDeviceKey: newDeviceKey))
+        let space = attend(
+            try vault.recover(
+                phrase: phrase, newPassphrase: newPassphrase(orCurrentFile: true), newDeviceKey: newDeviceKey))
         let status = try space.status()
         output(["recovered": JSON(true), "items": JSON(status.items)]) {}
         console.say("The new passphrase is set, and opens \(counted(status.items, "item")).")
@@ -86,19 +113,28 @@ extension Invocation {
         let (vault, cap) = (try vault(), try arguments.text(.sizeCap).map(Setting.sizeCap.checked))
         let phrase = try phrase()
         if let time = try vault.requireSpace(of: phrase, at: source) {
-            console.say("Warning: this phrase was replaced on \(Timestamp.text(time)), so it gives the space only as it was then.")
+            console.say(
+                "Warning: this phrase was replaced on \(Timestamp.text(time)), so it gives the space only as it was then."
+            )
         }
         let passphrase = try newPassphrase(orCurrentFile: true)
         let (space, report) = try monitored { monitor in
-            let space = attend(try vault.recover(phrase: phrase, from: source, newPassphrase: passphrase, monitor: monitor))
+            let space = attend(
+                try vault.recover(
+                    phrase: phrase, from: source, newPassphrase: passphrase, cost: cost(from: .standard) ?? .standard,
+                    monitor: monitor))
             if let cap { try space.set(Setting.sizeCap.name, to: cap) }
             return (space, try space.receive(monitor: monitor))
         }
         let (items, newest) = (try space.status().items, try space.newestWrite().map(Timestamp.text))
-        output(JSON(report, adding: [("recovered", JSON(true)), ("items", JSON(items)), ("newest_write", JSON(newest))])) {
-            console.print("Recovered \(counted(items, "item")). The newest write found is from \(newest ?? "no known time").")
+        output(
+            JSON(report, adding: [("recovered", JSON(true)), ("items", JSON(items)), ("newest_write", JSON(newest))])
+        ) {
+            console.print(
+                "Recovered \(counted(items, "item")). The newest write found is from \(newest ?? "no known time").")
         }
-        console.say("If you wrote later than \(newest ?? "that"), this copy is out of date or was rolled back: try another.")
+        console.say(
+            "If you wrote later than \(newest ?? "that"), this copy is out of date or was rolled back: try another.")
         return console.tell(report) == .done && report.awaited == 0 ? .done : .partly
     }
 
@@ -112,8 +148,12 @@ extension Invocation {
         console.say("The checkpoint of \(time) becomes a new space, with a phrase of its own.")
         try handOver(newPhrase, with: [("checkpoint", JSON(time))])
         let report = try monitored { monitor in
-            try attend(vault.recover(phrase: phrase, from: source, asOf: limit, newPhrase: newPhrase, passphrase: passphrase, monitor: monitor))
-                .verify(monitor: monitor)
+            try attend(
+                vault.recover(
+                    phrase: phrase, from: source, asOf: limit, newPhrase: newPhrase, passphrase: passphrase,
+                    cost: cost(from: .standard) ?? .standard, monitor: monitor)
+            )
+            .verify(monitor: monitor)
         }
         for problem in report.problems { console.say("Damaged: \(problem.description)") }
         console.say("Recovered \(counted(report.items, "item")).")

@@ -17,7 +17,9 @@ extension Command {
     ) { call in
         guard call.arguments.has(.finish) else { return try call.rotate(removing: nil) }
         let space = try call.space()
-        guard try space.syncStatus().hasOldSegments else { throw CofferError(.failed, "no rotation is waiting to be finished on this device.") }
+        guard try space.syncStatus().hasOldSegments else {
+            throw CofferError(.failed, "no rotation is waiting to be finished on this device.")
+        }
         try call.confirm(Invocation.deletionQuestion)
         try space.retireOldKeys()
         let report = try call.monitored { try space.sync(monitor: $0) }
@@ -32,7 +34,8 @@ extension Command {
 }
 
 extension Invocation {
-    fileprivate static let deletionQuestion = "Delete the old key's segments from the remotes? The old phrase then recovers nothing there."
+    fileprivate static let deletionQuestion =
+        "Delete the old key's segments from the remotes? The old phrase then recovers nothing there."
 
     fileprivate func rotate(removing name: String?) throws -> Exit {
         let vault = try vault()
@@ -40,15 +43,21 @@ extension Invocation {
         let passphrase = try passphrase()
         let old = attend(try vault.unlock(passphrase))
         let removed = try name.map(old.device(named:))
-        guard removed?.isThis != true else { throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.") }
+        guard removed?.isThis != true else {
+            throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.")
+        }
         let hasRemotes = try !old.remotes().isEmpty
         do {
             if hasRemotes { console.tell(try monitored { try old.sync(monitor: $0) }) }
         } catch let error as CofferError where error.code == .rotated {
             // Whoever has the old key can leave that notice, so it must not stand in the way.
-            console.say("Warning: another device says that it has rotated the key. If that was you, run `coffer device join` instead.")
+            console.say(
+                "Warning: another device says that it has rotated the key. If that was you, run `coffer device join` instead."
+            )
         }
-        try confirm("\(removed.map { "Shut out \"\($0.name)\" and make" } ?? "Make") a new phrase? Every other device must then join again.")
+        try confirm(
+            "\(removed.map { "Shut out \"\($0.name)\" and make" } ?? "Make") a new phrase? Every other device must then join again."
+        )
         let phrase = RecoveryPhrase.random()
         try handOver(phrase)
         let space = try switchingKeys(in: vault) { try vault.rotate(passphrase, to: phrase, removing: removed?.id) }
@@ -57,7 +66,9 @@ extension Invocation {
         var exit = Exit.done
         if hasRemotes {
             exit = console.tell(try monitored { try space.sync(monitor: $0) })
-            if exit == .done, !arguments.has(.keepOld), try arguments.has(.yes) || Prompt()?.agrees(to: Self.deletionQuestion) == true {
+            if exit == .done, !arguments.has(.keepOld),
+                try arguments.has(.yes) || Prompt()?.agrees(to: Self.deletionQuestion) == true
+            {
                 try space.retireOldKeys()
                 exit = console.tell(try monitored { try space.sync(monitor: $0) })
             }
@@ -72,12 +83,17 @@ extension Invocation {
         let exposed = [
             "everything that was in the space until now, to whoever had the old phrase or a device. Renew any sign-in code secret or password among it.",
             "old backup files and backup remotes, which the old phrase still opens.",
-            shared.isEmpty ? nil : "the credentials or folder sharing of \(shared). With them a lost device can still delete files: change them, then `coffer remote login`.",
-            try space.syncStatus().hasOldSegments && !shared.isEmpty ? "the old key's segments on the remotes, until `coffer rotate --finish`." : nil,
+            shared.isEmpty
+                ? nil
+                : "the credentials or folder sharing of \(shared). With them a lost device can still delete files: change them, then `coffer remote login`.",
+            try space.syncStatus().hasOldSegments && !shared.isEmpty
+                ? "the old key's segments on the remotes, until `coffer rotate --finish`." : nil,
         ]
         let steps = [
             "print a new recovery sheet with `coffer recovery show`, and keep the old one only for old backups.",
-            others.isEmpty ? nil : "run `coffer device pair` here, and `coffer device join` on: \(others.joined(separator: ", ")).",
+            others.isEmpty
+                ? nil
+                : "run `coffer device pair` here, and `coffer device join` on: \(others.joined(separator: ", ")).",
         ]
         for (heading, lines) in [("Still exposed:", exposed), ("To do:", steps)] {
             console.say(([heading] + lines.compactMap { $0 }).joined(separator: "\n  - "))

@@ -4,7 +4,8 @@ extension JSON {
     init(_ remote: SyncStatus.RemoteStatus) {
         self = [
             "name": JSON(remote.name), "location": JSON(remote.location), "backup": JSON(remote.isBackup),
-            "last_sync": JSON(remote.lastSync.map(Timestamp.text)), "waiting": JSON(remote.unsent), "problem": JSON(remote.problem),
+            "last_sync": JSON(remote.lastSync.map(Timestamp.text)), "waiting": JSON(remote.unsent),
+            "problem": JSON(remote.problem),
         ]
     }
 
@@ -17,7 +18,8 @@ extension JSON {
 
     init(_ report: SyncReport, adding extra: [(String, JSON)] = []) {
         let members: [(String, JSON)] = [
-            ("sent", JSON(report.sent)), ("received", JSON(report.received)), ("waiting", JSON(report.unsent + report.awaited)),
+            ("sent", JSON(report.sent)), ("received", JSON(report.received)),
+            ("waiting", JSON(report.unsent + report.awaited)),
             ("conflicts", JSON(report.conflicts)), ("awaited", JSON(report.awaited)), ("evicted", JSON(report.evicted)),
             ("warnings", JSON(report.warnings)), ("failed", JSON(report.failed)),
         ]
@@ -38,7 +40,8 @@ extension SyncStatus.RemoteStatus {
 extension Device {
     var summary: String {
         let parts = [
-            isThis ? "this device" : nil, lastWrite.map { "last wrote \(Timestamp.text($0))" }, mustJoinAgain ? "must join again" : nil,
+            isThis ? "this device" : nil, lastWrite.map { "last wrote \(Timestamp.text($0))" },
+            mustJoinAgain ? "must join again" : nil,
         ]
         return parts.compactMap { $0 }.joined(separator: ", ")
     }
@@ -48,14 +51,27 @@ extension SyncStatus {
     /// The lines that `status` adds.
     var rows: [[String]] {
         let notes: [(String, String?)] = [
-            ("Awaited", awaitedPacks == 0 ? nil : "\(counted(awaitedPacks, "pack")) of content; `coffer sync` fetches them"),
+            (
+                "Awaited",
+                awaitedPacks == 0 ? nil : "\(counted(awaitedPacks, "pack")) of content; `coffer sync` fetches them"
+            ),
             ("Elsewhere", bytesElsewhere == 0 ? nil : "\(byteCount(bytesElsewhere)), left to remotes by the size cap"),
-            ("One copy", itemsWithOneCopy == 0 ? nil : "\(counted(itemsWithOneCopy, "item"))\(remotes.isEmpty ? ": add a remote" : "")"),
-            ("Backup", (lastBackup.map(Timestamp.text) ?? (isBackupStale ? "none yet" : nil)).map { isBackupStale ? "stale: \($0)" : $0 }),
+            (
+                "One copy",
+                itemsWithOneCopy == 0
+                    ? nil : "\(counted(itemsWithOneCopy, "item"))\(remotes.isEmpty ? ": add a remote" : "")"
+            ),
+            (
+                "Backup",
+                (lastBackup.map(Timestamp.text) ?? (isBackupStale ? "none yet" : nil)).map {
+                    isBackupStale ? "stale: \($0)" : $0
+                }
+            ),
             ("Key", mustJoinAgain ? "rotated on another device: run `coffer device join`" : nil),
             ("Old key", hasOldSegments ? "its segments are still on the remotes: `coffer rotate --finish`" : nil),
         ]
-        return remotes.map { ["Remote", "\($0.name): \($0.summary)"] } + notes.compactMap { name, text in text.map { [name, $0] } }
+        return remotes.map { ["Remote", "\($0.name): \($0.summary)"] }
+            + notes.compactMap { name, text in text.map { [name, $0] } }
     }
 }
 
@@ -66,11 +82,15 @@ extension Console {
         for warning in report.warnings { say("Warning: \(warning)") }
         sayAll(report.failed, as: "Could not sync with")
         let counts = [
-            "Sent \(counted(report.sent, "object"))", "received \(report.received)", report.unsent == 0 ? nil : "\(report.unsent) still to go",
-            report.awaited == 0 ? nil : "\(report.awaited) awaited", report.evicted == 0 ? nil : "left \(counted(report.evicted, "pack")) to remotes",
+            "Sent \(counted(report.sent, "object"))", "received \(report.received)",
+            report.unsent == 0 ? nil : "\(report.unsent) still to go",
+            report.awaited == 0 ? nil : "\(report.awaited) awaited",
+            report.evicted == 0 ? nil : "left \(counted(report.evicted, "pack")) to remotes",
         ]
         if !report.synced.isEmpty { say(counts.compactMap { $0 }.joined(separator: ", ") + ".") }
-        if report.conflicts > 0 { say("\(counted(report.conflicts, "item")) changed on two devices at once: see `coffer conflicts`.") }
+        if report.conflicts > 0 {
+            say("\(counted(report.conflicts, "item")) changed on two devices at once: see `coffer conflicts`.")
+        }
         if report.wasCancelled { say("Interrupted. `coffer sync` carries on.") }
         guard !report.failed.isEmpty || report.wasCancelled else { return .done }
         return report.synced.isEmpty && report.sent + report.received == 0 && !report.wasCancelled ? .failed : .partly

@@ -16,7 +16,10 @@ struct Command: Sendable {
     static let sections: [(title: String, commands: [Command])] = [
         (
             "The vault",
-            [.initialise, .unlock, .lock, .status, .passphrase, .recover, .recoveryShow, .verify, .config, .doctor, .completions]
+            [
+                .initialise, .unlock, .lock, .status, .passphrase, .recover, .recoveryShow, .verify, .config, .doctor,
+                .completions,
+            ]
         ),
         ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
         ("Finding", [.list, .search, .show]),
@@ -25,7 +28,13 @@ struct Command: Sendable {
             "Organising",
             [.tagList, .tagRename, .folderList, .folderRename, .typeList, .fieldList, .fieldAdd, .fieldRemove]
         ),
-        ("Sync and backup", [.remoteAdd, .remoteList, .remoteLogin, .remoteRemove, .sync, .conflicts, .resolve, .folderPin, .folderUnpin, .backup]),
+        (
+            "Sync and backup",
+            [
+                .remoteAdd, .remoteList, .remoteLogin, .remoteRemove, .sync, .conflicts, .resolve, .folderPin,
+                .folderUnpin, .backup,
+            ]
+        ),
         ("Devices", [.deviceList, .devicePair, .deviceJoin, .deviceRemove, .rotate]),
     ]
 

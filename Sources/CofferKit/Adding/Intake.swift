@@ -210,7 +210,10 @@ final class Intake {
                 try meter.advance(by: part.count)
             }
             return true
-        } catch let error where error is Differs || error is DamagedBlob || [.notFound, .unavailable].contains((error as? CofferError)?.code) {
+        } catch let error
+            where error is Differs || error is DamagedBlob
+            || [.notFound, .unavailable].contains((error as? CofferError)?.code)
+        {
             meter.done -= offset
             return false
         }

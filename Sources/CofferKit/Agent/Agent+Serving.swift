@@ -63,7 +63,9 @@ extension Agent {
             var leases: [File] = []
             // An agent that `lock` can no longer reach must not keep the key.
             while isReachable(at: path) {
-                var events = ([timer, listener] + leases).map { pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0) }
+                var events = ([timer, listener] + leases).map {
+                    pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0)
+                }
                 try systemCall("wait at", path) { poll(&events, nfds_t(events.count), Self.checkMilliseconds) }
                 let open = zip(leases, events.dropFirst(2)).filter { $1.revents == 0 }.map(\.0)
                 if open.count < leases.count {
@@ -93,7 +95,9 @@ extension Agent {
             let descriptor = coffer_accept(listener.descriptor)
             guard descriptor >= 0 else { return nil }
             let connection = File(descriptor: descriptor, path: path)
-            guard AgentSocket.admit(connection, seconds: 1), let byte = try? connection.read(1).first else { return nil }
+            guard AgentSocket.admit(connection, seconds: 1), let byte = try? connection.read(1).first else {
+                return nil
+            }
             return AgentSocket.Request(rawValue: byte).map { (connection, $0) }
         }
 

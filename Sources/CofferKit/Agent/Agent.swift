@@ -41,7 +41,8 @@ package struct Agent {
     /// The open space, or nil if the vault is locked. The agent does not lock itself while the lease lives.
     package func space() throws -> (space: Space, lease: Lease)? {
         for socket in try AgentSocket.candidates(for: vault) {
-            guard let connection = try Self.ask(.key, at: socket), let key = AgentSocket.receiveKey(from: connection) else { continue }
+            guard let connection = try Self.ask(.key, at: socket), let key = AgentSocket.receiveKey(from: connection)
+            else { continue }
             return (Space(vault: vault, keys: SpaceKeys(root: key)), Lease(connection: connection))
         }
         return nil

@@ -30,7 +30,9 @@ struct AgentSocket {
     static func all(for vault: Vault) throws -> [AgentSocket] {
         let prefix = try prefix(for: vault)
         return folders.flatMap { folder in
-            ((try? Disk.real.list(folder)) ?? []).filter { $0.bytes.starts(with: prefix.utf8) }.map { AgentSocket(path: folder / $0) }
+            ((try? Disk.real.list(folder)) ?? []).filter { $0.bytes.starts(with: prefix.utf8) }.map {
+                AgentSocket(path: folder / $0)
+            }
         }
     }
 
@@ -41,16 +43,19 @@ struct AgentSocket {
 
     /// The last two do not depend on the environment, so a cron job or a suspend hook finds the agent too.
     private static var folders: [FilePath] {
-        let runtime = [getenv("XDG_RUNTIME_DIR").map { FilePath(cString: $0) }, FilePath("/run/user/\(geteuid())")].compactMap { $0 }
+        let runtime = [getenv("XDG_RUNTIME_DIR").map { FilePath(cString: $0) }, FilePath("/run/user/\(geteuid())")]
+            .compactMap { $0 }
         let usable = runtime.filter {
-            $0.bytes.first == UInt8(ascii: "/") && $0.bytes.count + 32 <= longestPath && (try? Disk.real.status(of: $0))?.owner == geteuid()
+            $0.bytes.first == UInt8(ascii: "/") && $0.bytes.count + 32 <= longestPath
+                && (try? Disk.real.status(of: $0))?.owner == geteuid()
         }
         return usable.map { $0 / "coffer" } + [FilePath("/tmp/coffer-\(geteuid())")]
     }
 
     /// Leaves a link to another socket here, if this folder can be had.
     func link(to socket: AgentSocket) {
-        guard path != socket.path, (try? Disk.real.makeFolder(path.parent)) != nil, (try? hasPrivateFolder()) == true else { return }
+        guard path != socket.path, (try? Disk.real.makeFolder(path.parent)) != nil, (try? hasPrivateFolder()) == true
+        else { return }
         try? Disk.real.remove(path)
         _ = socket.path.withCString { target in path.withCString { symlink(target, $0) } }
     }

@@ -31,7 +31,8 @@ extension State {
         return try index.entries(of: .device).map { entry in
             let id = Device.ID(entry.subject.id)
             return Device(
-                id: id.description, name: entry.text(.deviceName) ?? "unnamed", lastWrite: times[id].map(Date.init(milliseconds:)),
+                id: id.description, name: entry.text(.deviceName) ?? "unnamed",
+                lastWrite: times[id].map(Date.init(milliseconds:)),
                 isThis: id == own, publicKey: entry[.deviceKey].flatMap { $0.isEmpty ? nil : $0.value })
         }.sorted { ($0.name, $0.id) < ($1.name, $1.id) }
     }
@@ -47,7 +48,9 @@ extension State {
 
 extension Transaction {
     func admit(_ publicKey: [UInt8], as name: String) throws {
-        try set([Assignment(.deviceName, name), Assignment(.deviceKey, bytes: publicKey)], on: .device(DeviceIdentity.id(of: publicKey)))
+        try set(
+            [Assignment(.deviceName, name), Assignment(.deviceKey, bytes: publicKey)],
+            on: .device(DeviceIdentity.id(of: publicKey)))
     }
 }
 
@@ -60,9 +63,12 @@ extension Space {
         let all = try devices()
         let named = all.filter { $0.name.folded == name.folded }
         let found = named.isEmpty ? all.filter { !name.isEmpty && $0.id.hasPrefix(name.lowercased()) } : named
-        guard let device = found.first else { throw CofferError(.notFound, "no device is called \"\(name)\". See `coffer device ls`.") }
+        guard let device = found.first else {
+            throw CofferError(.notFound, "no device is called \"\(name)\". See `coffer device ls`.")
+        }
         guard found.count == 1 else {
-            throw CofferError(.ambiguous, "\"\(name)\" fits several devices. Use an id: \(found.map(\.id).joined(separator: ", "))")
+            throw CofferError(
+                .ambiguous, "\"\(name)\" fits several devices. Use an id: \(found.map(\.id).joined(separator: ", "))")
         }
         return device
     }

@@ -30,7 +30,8 @@ struct Author {
     func fact(_ assignment: Assignment, about subject: Subject, at time: Int) -> Fact {
         var fact = Fact(
             version: .random(), field: assignment.field.name, rule: assignment.field.rule,
-            isAutomatic: assignment.isAutomatic, time: time, writer: id, value: assignment.value, blobs: assignment.blobs)
+            isAutomatic: assignment.isAutomatic, time: time, writer: id, value: assignment.value,
+            blobs: assignment.blobs)
         fact.version = version(of: fact, about: subject)
         return fact
     }

@@ -11,7 +11,9 @@ struct KeyChange {
     let otherNames: SecretKey
     let otherFiles: [String]
 
-    static func file(for keys: SpaceKeys, in vault: Vault) -> LocalFile { LocalFile("key change", under: keys.root, in: vault) }
+    static func file(for keys: SpaceKeys, in vault: Vault) -> LocalFile {
+        LocalFile("key change", under: keys.root, in: vault)
+    }
 
     /// Finishes or undoes a change that was cut short. The caller holds the lock.
     static func settle(for keys: SpaceKeys, in vault: Vault) throws {
@@ -22,23 +24,35 @@ struct KeyChange {
                 otherNames: try reader.key(), otherFiles: try reader.list { try $0.text() })
         }
         if case .absent = reading { return }
-        let current = try reading.value.flatMap { try vault.disk.contents(of: vault.localPath($0.phraseRecord.name), limit: SmallObject.largest) }
+        let current = try reading.value.flatMap {
+            try vault.disk.contents(of: vault.localPath($0.phraseRecord.name), limit: SmallObject.largest)
+        }
         guard let change = reading.value, current.map(SHA256.hash) == change.phraseRecord.digest else {
-            throw CofferError(.locked, "this space's key has been changed. Run `coffer unlock` again, or `coffer recover` with the current phrase.")
+            throw CofferError(
+                .locked,
+                "this space's key has been changed. Run `coffer unlock` again, or `coffer recover` with the current phrase."
+            )
         }
         let names = NameKey(change.otherNames)
-        try vault.store.delete(Set(vault.store.list(.segment).map(\.name)).filter { names.owns($0, as: .segment) }, as: .segment)
+        try vault.store.delete(
+            Set(vault.store.list(.segment).map(\.name)).filter { names.owns($0, as: .segment) }, as: .segment)
         for path in change.otherFiles { try vault.disk.remove(vault.root / path) }
         try vault.disk.flushFolder(file.path.parent)
         try vault.disk.remove(file.path)
     }
 
     /// `prepare` writes the new key's segments and its device, sync and pack records. The caller holds the lock.
-    static func perform(from old: SpaceKeys, slot: Slot, to phrase: RecoveryPhrase, in vault: Vault, prepare: () throws -> Void) throws {
+    static func perform(
+        from old: SpaceKeys, slot: Slot, to phrase: RecoveryPhrase, in vault: Vault, prepare: () throws -> Void
+    ) throws {
         let (new, record) = (SpaceKeys(phrase), slot.phraseRecord(in: vault))
-        guard var slots = try SlotRecord.file(for: old, in: vault).read(SlotRecord.init).value, let before = slots.files.last,
+        guard var slots = try SlotRecord.file(for: old, in: vault).read(SlotRecord.init).value,
+            let before = slots.files.last,
             before.name == record.name, try slot.phrase(in: vault).map(SpaceKeys.init)?.root == old.root
-        else { throw CofferError(.damaged, "the record of this space's slots is damaged or has just changed. Run `coffer recover`.") }
+        else {
+            throw CofferError(
+                .damaged, "the record of this space's slots is damaged or has just changed. Run `coffer recover`.")
+        }
         let sealed = record.seal { $0.secret(phrase.entropy) }
         let after = SlotRecord.File(name: record.name, digest: SHA256.hash(sealed))
         slots.files[slots.files.count - 1] = after
@@ -66,7 +80,11 @@ extension KeyChange {
     fileprivate init(_ phraseRecord: SlotRecord.File, clearing other: SpaceKeys, in vault: Vault) {
         let index = SealedPages.Files(for: other, in: vault)
         // The other key's own record of the change goes last: until then, it is what keeps that key from writing.
-        let local = [DeviceRecord.file, SyncRecord.file, PackRecord.file, SlotRecord.file, KeyChange.file].map { "local/\($0(other, vault).name)" }
-        self.init(phraseRecord: phraseRecord, otherNames: other.nameSecret, otherFiles: [index.root, index.pages].map { "index/\($0.lastComponent)" } + local)
+        let local = [DeviceRecord.file, SyncRecord.file, PackRecord.file, SlotRecord.file, KeyChange.file].map {
+            "local/\($0(other, vault).name)"
+        }
+        self.init(
+            phraseRecord: phraseRecord, otherNames: other.nameSecret,
+            otherFiles: [index.root, index.pages].map { "index/\($0.lastComponent)" } + local)
     }
 }

@@ -18,7 +18,8 @@ package struct Invitation: Sendable {
 extension Vault {
     /// Makes a vault for a space that is elsewhere. Its facts have arrived on return; a sync brings the rest.
     package func join(
-        _ invitation: Invitation, as identity: DeviceIdentity = .random(), passphrase: Passphrase, cost: PassphraseCost = .standard,
+        _ invitation: Invitation, as identity: DeviceIdentity = .random(), passphrase: Passphrase,
+        cost: PassphraseCost = .standard,
         monitor: Monitor = Monitor()
     ) throws -> Space {
         let space = try create(phrase: invitation.phrase, passphrase: passphrase, cost: cost) { keys in
@@ -30,16 +31,23 @@ extension Vault {
 
     /// Moves a device to the key that its space was rotated to, with the facts that it wrote itself and no others.
     /// Returns the space, and how many facts came along.
-    package func rejoin(_ invitation: Invitation, passphrase: Passphrase, monitor: Monitor = Monitor()) throws -> (space: Space, carried: Int) {
+    package func rejoin(_ invitation: Invitation, passphrase: Passphrase, monitor: Monitor = Monitor()) throws -> (
+        space: Space, carried: Int
+    ) {
         try withPublicErrors {
             let opened = try enter(passphrase).open(in: self)
-            return try rejoin(invitation, from: Storage(vault: self, keys: opened.keys), slot: opened.slot, monitor: monitor)
+            return try rejoin(
+                invitation, from: Storage(vault: self, keys: opened.keys), slot: opened.slot, monitor: monitor)
         }
     }
 
-    func rejoin(_ invitation: Invitation, from old: Storage, slot: Slot, monitor: Monitor) throws -> (space: Space, carried: Int) {
+    func rejoin(_ invitation: Invitation, from old: Storage, slot: Slot, monitor: Monitor) throws -> (
+        space: Space, carried: Int
+    ) {
         let new = Storage(vault: self, keys: SpaceKeys(invitation.phrase))
-        guard new.keys.root != old.keys.root else { throw CofferError(.failed, "this vault has that space already. Run `coffer sync`.") }
+        guard new.keys.root != old.keys.root else {
+            throw CofferError(.failed, "this vault has that space already. Run `coffer sync`.")
+        }
         try old.withState { state in
             try state.requireWritable()
             guard let identity = state.record?.identity else { throw CofferError(MalformedData()) }
@@ -51,15 +59,22 @@ extension Vault {
         try new.receiveFacts(trusting: invitation.host, monitor: monitor)
         let carried = try old.withState { before in
             try new.withState(lockedBy: before) { after in
-                let lineages = try [before, after].map { try $0.index.entry(.space).earlierNameKeys + [$0.keys.nameSecret] }
+                let lineages = try [before, after].map {
+                    try $0.index.entry(.space).earlierNameKeys + [$0.keys.nameSecret]
+                }
                 guard !after.known.isEmpty, after.health.allowsFreeing else {
-                    throw CofferError(.failed, "the space under its new key has not all arrived. Nothing was changed: sync the other device, and try again.")
+                    throw CofferError(
+                        .failed,
+                        "the space under its new key has not all arrived. Nothing was changed: sync the other device, and try again."
+                    )
                 }
                 guard lineages[0].contains(where: lineages[1].contains) else {
-                    throw CofferError(.failed, "that is another space than the one in this vault. Join it from an empty --vault.")
+                    throw CofferError(
+                        .failed, "that is another space than the one in this vault. Join it from an empty --vault.")
                 }
                 guard !lineages[0].contains(new.keys.nameSecret) else {
-                    throw CofferError(.failed, "that is an older key of this space. It is the other device that must join this one.")
+                    throw CofferError(
+                        .failed, "that is an older key of this space. It is the other device that must join this one.")
                 }
                 let entries = try CarryOver(from: before, to: after).entries()
                 try KeyChange.perform(from: old.keys, slot: slot, to: invitation.phrase, in: self) {
@@ -74,12 +89,15 @@ extension Vault {
     }
 
     /// Writes the local records of a space that has no segment here yet. The caller holds the lock.
-    private func begin(_ invitation: Invitation, as identity: DeviceIdentity, from earlier: SyncRecord, keys: SpaceKeys) throws {
+    private func begin(_ invitation: Invitation, as identity: DeviceIdentity, from earlier: SyncRecord, keys: SpaceKeys)
+        throws
+    {
         var sync = earlier
         if let source = invitation.source { sync.adopt(source) }
         if let name = invitation.deviceName { sync.settings[Setting.deviceName.name] = name }
         try sync.write(for: keys, in: self)
-        try DeviceRecord(identity: identity, place: DeviceRecord.place(of: self), expected: invitation.heads).write(for: keys, in: self)
+        try DeviceRecord(identity: identity, place: DeviceRecord.place(of: self), expected: invitation.heads).write(
+            for: keys, in: self)
     }
 }
 
@@ -114,19 +132,30 @@ private struct CarryOver {
                 guard !new.isEmpty else { continue }
                 // Only what these facts could have replaced: anything else may be a removed device's doing.
                 let seen = subject == old.subject ? old.replaced : try from.index.entry(subject).replaced
-                let rivals = current.facts.filter { fact in new.contains { $0.field == fact.field || $0.rule == .tombstone } }
-                entries.append(Entry(subject, facts: new, replacing: seen.intersection(rivals.map(\.version))))
+                let rivals = current.facts.filter { fact in new.contains { $0.field == fact.field } }.map(\.version)
+                let isPurge = new.contains { $0.rule == .tombstone }
+                entries.append(Entry(subject, facts: new, replacing: isPurge ? seen : seen.intersection(rivals)))
             }
         }
         // Where the new blobs lie, whoever packed them: a wrong place could only fail to verify.
         var packs: Set<ObjectName> = []
-        for blob in entries.flatMap(\.blobs) { packs.formUnion(try from.index.locations(of: blob.id, includingDead: false).map(\.pack)) }
-        // This device's own repacking may have left it with the only copy of older blobs.
-        for pack in try from.index.packsInPlay() where try !pack.isDead && from.store.hasCopy(of: pack.name, as: .pack) {
-            if try from.index.entry(.pack(pack.name)).pack?.extents.contains(where: { try to.index.isLive($0.blob) }) == true { packs.insert(pack.name) }
+        for location in try entries.flatMap(\.blobs).flatMap({ try from.index.locations(of: $0.id) })
+        where try !location.isDead || from.store.hasCopy(of: location.pack, as: .pack) {
+            packs.insert(location.pack)
+        }
+        // Repacking may have left this device with the only copy of older blobs.
+        for pack in try from.index.packsInPlay() where try from.store.hasCopy(of: pack.name, as: .pack) {
+            if try from.index.entry(.pack(pack.name)).pack?.extents.contains(where: { try to.index.isLive($0.blob) })
+                == true
+            {
+                packs.insert(pack.name)
+            }
         }
         for name in packs where try to.index.entry(.pack(name)).pack == nil {
-            entries.append(Entry(.pack(name), facts: try from.index.entry(.pack(name)).facts.filter { $0.field == Field.contents.name }))
+            entries.append(
+                Entry(
+                    .pack(name),
+                    facts: try from.index.entry(.pack(name)).facts.filter { $0.field == Field.contents.name }))
         }
         return entries
     }

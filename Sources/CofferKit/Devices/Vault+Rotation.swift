@@ -8,7 +8,9 @@ extension Vault {
     /// can read nothing that is written from now on, and nothing that they write comes in.
     ///
     /// - Parameter removed: The id of a device that is not to join again.
-    public func rotate(_ passphrase: Passphrase, to phrase: RecoveryPhrase, removing removed: String? = nil) throws -> Space {
+    public func rotate(_ passphrase: Passphrase, to phrase: RecoveryPhrase, removing removed: String? = nil) throws
+        -> Space
+    {
         try withPublicErrors {
             let opened = try enter(passphrase).open(in: self)
             return try rotate(Storage(vault: self, keys: opened.keys), slot: opened.slot, to: phrase, removing: removed)
@@ -24,22 +26,34 @@ extension Vault {
                 try state.catchUp()
                 guard var record = state.record else { throw CofferError(MalformedData()) }
                 let (author, now) = (Author(record.identity), state.now)
-                guard removed != author.id.description else { throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.") }
+                guard removed != author.id.description else {
+                    throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.")
+                }
                 var sync = try state.syncRecord().movedToNewKey()
                 sync.oldKeys.append(
-                    .init(names: old.keys.nameSecret, noticeName: RotationNotice.name(for: old.keys), notice: RotationNotice.seal(time: now, keys: old.keys)))
-                let lineage = Assignment(Field.earlierNames[Random.bytes(8).hex], bytes: old.keys.nameSecret.bytes.withBytes { Array($0) })
+                    .init(
+                        names: old.keys.nameSecret, noticeName: RotationNotice.name(for: old.keys),
+                        notice: RotationNotice.seal(time: now, keys: old.keys)))
+                let lineage = Assignment(
+                    Field.earlierNames[Random.bytes(8).hex], bytes: old.keys.nameSecret.bytes.withBytes { Array($0) })
 
                 try KeyChange.perform(from: old.keys, slot: slot, to: phrase, in: self) {
                     let header = Segment.Header(writer: author.id, time: now, parents: [], replaces: [])
                     let segment = try Segment.stage(header, in: store, keys: keys) { append in
-                        try append(state.index.entry(.space).merged(with: Entry(.space, facts: [author.fact(lineage, about: .space, at: now)])))
+                        try append(
+                            state.index.entry(.space).merged(
+                                with: Entry(.space, facts: [author.fact(lineage, about: .space, at: now)])))
                         try state.index.forEachEntry { entry in
                             guard entry.subject != .space else { return }
-                            guard entry.subject.kind == .device, entry.subject != .device(author.id) else { return try append(entry) }
+                            guard entry.subject.kind == .device, entry.subject != .device(author.id) else {
+                                return try append(entry)
+                            }
                             // No other device's key is trusted until the user has paired it again.
-                            let keyVersions = Set(entry.facts.filter { $0.field == Field.deviceKey.name }.map(\.version))
-                            if entry.subject.id.description != removed { try append(entry.merged(with: Entry(entry.subject, replacing: keyVersions))) }
+                            let keyVersions = Set(
+                                entry.facts.filter { $0.field == Field.deviceKey.name }.map(\.version))
+                            if entry.subject.id.description != removed {
+                                try append(entry.merged(with: Entry(entry.subject, replacing: keyVersions)))
+                            }
                         }
                     }
                     try segment.file.requireIntactSegment(segment.name, on: disk, keys: keys)

@@ -13,7 +13,9 @@ final class ExportFolder: ExportTarget {
         try disk.makeFolder(path)
         root = try ConfinedFolder(path, on: disk)
         // An import takes the highest number for the latest export, so a free lower one will not do.
-        let numbers = Manifest.names(among: try disk.list(path).map(\.description)).compactMap { Int32($0.filter(\.isNumber)) }
+        let numbers = Manifest.names(among: try disk.list(path).map(\.description)).compactMap {
+            Int32($0.filter(\.isNumber))
+        }
         names.start(Manifest.fileName, at: Int(max(1, numbers.max() ?? 1)))
     }
 

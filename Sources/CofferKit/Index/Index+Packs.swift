@@ -9,7 +9,9 @@ extension Entry {
 extension Index {
     func updatePack(_ entry: Entry, row: Int) throws {
         guard let pack = entry.pack else { return }
-        try database.run("REPLACE INTO packs VALUES (?, ?, ?, ?, ?, ?)", row, pack.name, entry.flag(.dead), Int(pack.role.rawValue), pack.size, entry[.contents]?.time)
+        try database.run(
+            "REPLACE INTO packs VALUES (?, ?, ?, ?, ?, ?)", row, pack.name, entry.flag(.dead), Int(pack.role.rawValue),
+            pack.size, entry[.contents]?.time)
         for (blob, location) in pack.locations {
             try database.run(
                 "INSERT OR IGNORE INTO extents VALUES (?, ?, ?, ?, ?)", blob, row, location.offset,
@@ -35,7 +37,9 @@ extension Index {
             WHERE blob = ? AND dead <= ? ORDER BY dead, pack
             """, blob, includingDead
         ) {
-            BlobLocation(pack: try $0.name(0), offset: $0.number(1), range: $0.number(2)..<$0.number(2) + $0.number(3), isDead: $0.flag(4))
+            BlobLocation(
+                pack: try $0.name(0), offset: $0.number(1), range: $0.number(2)..<$0.number(2) + $0.number(3),
+                isDead: $0.flag(4))
         }
     }
 

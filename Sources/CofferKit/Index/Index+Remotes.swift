@@ -21,7 +21,8 @@ extension Index {
             """, Chore.repack.rawValue
         ) { row in
             KnownPack(
-                name: try row.name(0), isDead: row.flag(1), role: row.number(2) == Pack.Role.derived.rawValue ? .derived : .originals,
+                name: try row.name(0), isDead: row.flag(1),
+                role: row.number(2) == Pack.Role.derived.rawValue ? .derived : .originals,
                 size: row.number(3), time: row.number(4))
         }
     }
@@ -39,8 +40,12 @@ extension Index {
         let old = try self.packs(on: remote)
         guard packs != old || time != nil else { return }
         try database.transaction {
-            for name in old.subtracting(packs) { try database.run("DELETE FROM remote_packs WHERE remote = ? AND pack = ?", remote.id, name) }
-            for name in packs.subtracting(old) { try database.run("INSERT INTO remote_packs VALUES (?, ?)", remote.id, name) }
+            for name in old.subtracting(packs) {
+                try database.run("DELETE FROM remote_packs WHERE remote = ? AND pack = ?", remote.id, name)
+            }
+            for name in packs.subtracting(old) {
+                try database.run("INSERT INTO remote_packs VALUES (?, ?)", remote.id, name)
+            }
             if let time { try setValue(ByteWriter.encode { $0.int64(time) }, for: "listed \(remote.id)") }
         }
     }
@@ -49,7 +54,10 @@ extension Index {
     func itemRows(in packs: [ObjectName]) throws -> Set<Int> {
         var rows: Set<Int> = []
         for extent in try packs.flatMap({ try entry(.pack($0)).pack?.extents ?? [] }) {
-            rows.formUnion(try database.all("SELECT row FROM uses JOIN items USING (row) WHERE blob = ? AND trash IS NULL", extent.blob) { $0.number(0) })
+            rows.formUnion(
+                try database.all(
+                    "SELECT row FROM uses JOIN items USING (row) WHERE blob = ? AND trash IS NULL", extent.blob
+                ) { $0.number(0) })
         }
         return rows
     }

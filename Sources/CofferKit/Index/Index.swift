@@ -73,14 +73,16 @@ final class Index {
     /// Follows a batch of merges, when every blob's place is known.
     func finishMerging(from store: FolderStore) throws {
         for (writer, time) in newWrites {
-            try database.run("INSERT INTO writers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET time = max(time, ?2)", writer, time)
+            try database.run(
+                "INSERT INTO writers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET time = max(time, ?2)", writer, time)
         }
         newWrites = [:]
         try updateWords(from: store)
     }
 
     func lastWrites() throws -> [Device.ID: Int] {
-        Dictionary(try database.all("SELECT id, time FROM writers") { (try $0.id(0), $0.number(1)) }, uniquingKeysWith: max)
+        Dictionary(
+            try database.all("SELECT id, time FROM writers") { (try $0.id(0), $0.number(1)) }, uniquingKeysWith: max)
     }
 
     func entries(of kind: Subject.Kind) throws -> [Entry] {

@@ -29,7 +29,8 @@ extension Space {
             let missing = try index.retryMissingText(from: state.store)
             let unsearchable = missing == 0 ? 0 : try index.countDamagedText(holdings: state.packRecord())
             if missing > unsearchable {
-                notify("The text of \(counted(missing - unsearchable, "item")) has not arrived yet, and was not searched.")
+                notify(
+                    "The text of \(counted(missing - unsearchable, "item")) has not arrived yet, and was not searched.")
             }
             let rows = try index.rows(matching: query, inTrash: inTrash)
             let hits = try rows.prefix(max(0, limit ?? .max)).compactMap { row -> SearchResults.Hit? in

@@ -15,16 +15,21 @@ public struct Setting: Sendable {
     /// Every setting that this build knows.
     public static let all = [autoSync, deviceName, sizeCap, idleTime, ocrLanguages, pageTime, trashDays]
 
-    package static let autoSync = Setting(name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on") {
+    package static let autoSync = Setting(
+        name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on"
+    ) {
         FieldValue.boolean($0).map { $0 ? "on" : "off" }
     }
 
-    package static let deviceName = Setting(name: "device.name", summary: "What other devices call this one", standard: "the host's name") {
+    package static let deviceName = Setting(
+        name: "device.name", summary: "What other devices call this one", standard: "the host's name"
+    ) {
         try? Label.name($0, of: "name")
     }
 
     package static let sizeCap = Setting(
-        name: "device.size-cap", summary: "How much content to keep here, leaving the rest to remotes: 20GB, or none", standard: "none"
+        name: "device.size-cap", summary: "How much content to keep here, leaving the rest to remotes: 20GB, or none",
+        standard: "none"
     ) { ["none", "off"].contains($0.lowercased()) ? "none" : bytes(in: $0) == nil ? nil : $0 }
 
     /// Reads `500000`, `1.5GB` or `20 GiB`.
@@ -33,7 +38,8 @@ public struct Setting: Sendable {
         let unit = String(typed[digits.endIndex...]).trimmed.lowercased()
         let power = ["", "k", "m", "g", "t"].firstIndex { [$0, $0 + "b", $0 + "ib"].contains(unit) }
         guard let power, let number = Double(digits), number < 1e12 else { return nil }
-        return Int(exactly: (0..<power).reduce(number) { size, _ in size * (unit.contains("i") ? 1024 : 1000) }.rounded())
+        return Int(
+            exactly: (0..<power).reduce(number) { size, _ in size * (unit.contains("i") ? 1024 : 1000) }.rounded())
     }
 
     var isLocal: Bool { name.hasPrefix("device.") }
@@ -105,7 +111,11 @@ extension Space {
         let defaults = [Setting.deviceName.name: vault.surroundings.hostName()]
         return Dictionary(
             uniqueKeysWithValues: Setting.all.map { setting in
-                (setting.name, setting.isLocal ? local[setting.name] ?? defaults[setting.name] ?? setting.standard : setting.value(in: space))
+                (
+                    setting.name,
+                    setting.isLocal
+                        ? local[setting.name] ?? defaults[setting.name] ?? setting.standard : setting.value(in: space)
+                )
             })
     }
 
@@ -113,7 +123,9 @@ extension Space {
     public func set(_ name: String, to value: String?) throws {
         let setting = try Setting.named(name)
         let value = try value.map(setting.checked)
-        guard setting.isLocal else { return try change { try $0.set([Assignment(setting.field, value ?? "")], on: .space) } }
+        guard setting.isLocal else {
+            return try change { try $0.set([Assignment(setting.field, value ?? "")], on: .space) }
+        }
         try withState { try $0.updateSyncRecord { $0.settings[name] = value } }
     }
 

@@ -59,9 +59,14 @@ extension Space {
     /// With facts to prefer, the copy keeps the title and takes those sides of its conflicts.
     func duplicate(_ record: ItemRecord, preferring sides: [Fact]) throws -> Item {
         let (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
-        var values = [Assignment(.added, vault.surroundings.now())] + (sides.isEmpty ? [Assignment(.title, "\(record.title) (copy)")] : [])
-        let fields = Set(record.entry.facts.map(\.field)).subtracting(values.map(\.field.name) + [Field.trash.name, Field.rescuedFrom.name])
-        for fact in fields.compactMap({ field in sides.first { $0.field == field } ?? record.entry.standing(field).first }) {
+        var values =
+            [Assignment(.added, vault.surroundings.now())]
+            + (sides.isEmpty ? [Assignment(.title, "\(record.title) (copy)")] : [])
+        let fields = Set(record.entry.facts.map(\.field)).subtracting(
+            values.map(\.field.name) + [Field.trash.name, Field.rescuedFrom.name])
+        for fact in fields.compactMap({ field in sides.first { $0.field == field } ?? record.entry.standing(field).first
+            })
+        {
             let blobs = try withPublicErrors {
                 try record.namingDamage(to: fact.field) {
                     try fact.blobs.map { try reseal($0, into: fact.field == Field.original.name ? originals : derived) }

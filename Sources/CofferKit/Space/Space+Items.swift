@@ -10,7 +10,8 @@ extension Space {
             // Choosing by text that is not all there could pick the wrong items, through an exclusion.
             if query?.looksAtText == true, try index.retryMissingText(from: state.store) > 0 {
                 throw CofferError(
-                    .damaged, "some items' text is damaged or has not arrived. Run `coffer sync` or `coffer verify --repair`.")
+                    .damaged,
+                    "some items' text is damaged or has not arrived. Run `coffer sync` or `coffer verify --repair`.")
             }
             return try index.rows(matching: query, and: filter.filters, inTrash: filter.inTrash).compactMap {
                 try index.record(row: $0)?.release(by: .listing).item

@@ -21,7 +21,9 @@ extension Space {
     public func restore(_ ids: [Item.ID]) throws -> [Item] {
         try change { transaction in
             try ids.map { id in
-                if try transaction.record(id).trashing != nil { try transaction.set([Assignment(.trash, "")], on: .item(id)) }
+                if try transaction.record(id).trashing != nil {
+                    try transaction.set([Assignment(.trash, "")], on: .item(id))
+                }
                 return try transaction.record(id).release(by: .listing).item
             }
         }

@@ -95,7 +95,8 @@ extension State {
         // Parents that are themselves replaced are covered by their replacement, which the heads lead to.
         let seen = try heads.union(inputs.flatMap { known[$0]?.parents ?? [] }).subtracting(inputs)
             .filter { try !index.isRetired($0) && record?.givenUp.contains($0) != true }
-        let header = Segment.Header(writer: try author().id, time: now, parents: seen, replaces: inputs.union(inherited))
+        let header = Segment.Header(
+            writer: try author().id, time: now, parents: seen, replaces: inputs.union(inherited))
         let segment = try Segment.stage(header, in: store, keys: keys, entries: entries)
         // It is about to be the only copy of its facts.
         try segment.file.requireIntactSegment(segment.name, on: store.disk, keys: keys)

@@ -24,7 +24,9 @@ struct PackCheck: Sendable {
     var companions: Set<ObjectName> { Set(extents.flatMap(\.locations).filter { !$0.isDead }.map(\.pack)) }
 
     /// Hands over every live range, verified, from any of the places that hold it.
-    func read(from source: any PackSource, includingDead: Bool, _ body: (UnsafeRawBufferPointer, Blob.ID, Int) throws -> Void) throws {
+    func read(
+        from source: any PackSource, includingDead: Bool, _ body: (UnsafeRawBufferPointer, Blob.ID, Int) throws -> Void
+    ) throws {
         for (blob, range, locations) in extents {
             try BlobReader(blob, at: locations.filter { includingDead || !$0.isDead }, in: source)
                 .readSealed(range) { try body($0, blob.id, $1) }

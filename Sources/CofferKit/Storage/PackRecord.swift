@@ -47,5 +47,7 @@ extension State {
 }
 
 extension Entry {
-    var earlierNameKeys: [SecretKey] { members(of: Field.earlierNames).values.compactMap { SecretKey(copying: $0.value) } }
+    var earlierNameKeys: [SecretKey] {
+        members(of: Field.earlierNames).values.compactMap { SecretKey(copying: $0.value) }
+    }
 }

@@ -65,7 +65,9 @@ final class State {
                     arrived.formUnion(try takeIn(segment, as: id))
                 }
                 // A pack that a new segment is the first to name was never held here, so its absence is no damage.
-                let awaited = try arrived.filter { try !index.entry(.pack($0)).flag(.dead) && !store.hasCopy(of: $0, as: .pack) }
+                let awaited = try arrived.filter {
+                    try !index.entry(.pack($0)).flag(.dead) && !store.hasCopy(of: $0, as: .pack)
+                }
                 try? updatePackRecord { $0.awaited.formUnion(Set(awaited.map(\.id)).subtracting($0.elsewhere)) }
                 try index.finishMerging(from: store)
             }
@@ -86,7 +88,8 @@ final class State {
         for copy in segment.copies where !result.isIntact {
             let reader = try SegmentReader(copy, on: store.disk, keys: keys)
             while let entry = try reader.next(where: { _ in !result.isWhole }) {
-                if isNew, entry.subject.kind == .pack, let pack = entry.pack, try index.entry(entry.subject).pack == nil {
+                if isNew, entry.subject.kind == .pack, let pack = entry.pack, try index.entry(entry.subject).pack == nil
+                {
                     packs.append(pack.name)
                 }
                 try index.merge(entry)
@@ -103,7 +106,8 @@ final class State {
     private func assess() throws -> Health {
         var health = Health(isRecordDamaged: record == nil)
         let (held, givenUp) = (record?.held ?? [], record?.givenUp ?? [])
-        for id in held.union(record?.expected ?? []).union(known.keys).union(known.values.flatMap(\.parents)) where !isSound(id) {
+        for id in held.union(record?.expected ?? []).union(known.keys).union(known.values.flatMap(\.parents))
+        where !isSound(id) {
             guard !givenUp.contains(id), try !index.isRetired(id) else { continue }
             let isWhole = known[id]?.isWhole == true
             if held.contains(id) || known[id] != nil {

@@ -23,7 +23,9 @@ extension Storage {
                 let (isLive, current, holdings) = try withState {
                     (try $0.index.isLive(blob.id), try $0.index.locations(of: blob.id), try $0.packRecord())
                 }
-                guard isLive else { throw CofferError(.notFound, "the item was changed or purged while it was being read.") }
+                guard isLive else {
+                    throw CofferError(.notFound, "the item was changed or purged while it was being read.")
+                }
                 if current != locations {
                     locations = current
                 } else if damage.packs.allSatisfy(holdings.holds) {
@@ -32,9 +34,13 @@ extension Storage {
                     let opened = try openRemotes().map { (name: $0.name, packs: RemotePacks($0.store)) }
                     (remotes, source) = (opened, JoinedSources([store] + opened.map(\.packs)))
                 } else {
-                    let causes = (remotes ?? []).map { "\($0.name): \($0.packs.failure.map { "\($0)" } ?? "it has no whole copy")" }
+                    let causes = (remotes ?? []).map {
+                        "\($0.name): \($0.packs.failure.map { "\($0)" } ?? "it has no whole copy")"
+                    }
                     throw CofferError(
-                        .unavailable, "its content is not on this device, and no remote can give it now. \(causes.joined(separator: "; "))".trimmed)
+                        .unavailable,
+                        "its content is not on this device, and no remote can give it now. \(causes.joined(separator: "; "))"
+                            .trimmed)
                 }
             }
         }
@@ -56,7 +62,8 @@ extension Storage {
     func open(_ remote: Remote, monitor: Monitor) throws -> any ObjectStore {
         let peers = try remote.isPeer ? withState { ($0.record?.identity, try $0.devices()) } : (nil, [])
         let access = StoreAccess(
-            keys: keys, identity: peers.0, peers: trustedPeers + peers.1.filter { !$0.isThis }.compactMap(\.publicKey), isCancelled: monitor.isCancelled)
+            keys: keys, identity: peers.0, peers: trustedPeers + peers.1.filter { !$0.isThis }.compactMap(\.publicKey),
+            isCancelled: monitor.isCancelled)
         return try vault.open(remote, access: access)
     }
 }
@@ -64,6 +71,7 @@ extension Storage {
 extension DamagedBlob {
     /// Where the damage is, for a message.
     var place: String {
-        packs.first.map { "pack \($0.description.prefix(16))… is damaged or missing" } ?? "no fact says which pack holds it"
+        packs.first.map { "pack \($0.description.prefix(16))… is damaged or missing" }
+            ?? "no fact says which pack holds it"
     }
 }

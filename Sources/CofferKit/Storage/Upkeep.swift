@@ -28,9 +28,11 @@ extension State {
         try compact()
         try deleteRetiredSegments()
         if !repacking.stuck.isEmpty {
-            return "\(counted(repacking.stuck.count, "pack")) could not be rewritten, because of damage that `coffer verify` names"
+            return
+                "\(counted(repacking.stuck.count, "pack")) could not be rewritten, because of damage that `coffer verify` names"
         }
-        return repacking.deferred.isEmpty ? nil : "\(counted(repacking.deferred.count, "pack")) can be rewritten only by a sync"
+        return repacking.deferred.isEmpty
+            ? nil : "\(counted(repacking.deferred.count, "pack")) can be rewritten only by a sync"
     }
 
     private func rescueEdits() throws {

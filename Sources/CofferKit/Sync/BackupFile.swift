@@ -12,16 +12,24 @@ struct BackupFile: ObjectStore {
     init(_ file: File, keys: SpaceKeys) throws {
         self.file = file
         let size = try file.status().size
-        func open<Value>(_ range: Range<Int>, _ purpose: String, _ decode: (inout ByteReader) throws -> Value) throws -> Value? {
+        func open<Value>(_ range: Range<Int>, _ purpose: String, _ decode: (inout ByteReader) throws -> Value) throws
+            -> Value?
+        {
             let part = range.clamped(to: 0..<size).prefix(SmallObject.largest)
             let sealed = try ignoringDamage { try file.read(part.count, at: part.lowerBound) } ?? []
             return SmallObject.open(sealed, key: keys.segments, context: Context(purpose), decode: decode)
         }
         let head = Padding.smallest
-        guard let length = try open(0..<head, "backup head", { try $0.number() }) ?? open(size - head..<size, "backup head", { try $0.number() })
+        guard
+            let length = try open(0..<head, "backup head", { try $0.number() })
+                ?? open(size - head..<size, "backup head", { try $0.number() })
         else { throw CofferError(.locked, "\(file.path) is not a backup that this phrase opens.") }
-        func list(_ reader: inout ByteReader) throws -> [(String, Int)] { try reader.list { (try $0.text(), try $0.number()) } }
-        guard let listed = try open(head..<head + length, "backup list", list) ?? open(size - head - length..<size - head, "backup list", list)
+        func list(_ reader: inout ByteReader) throws -> [(String, Int)] {
+            try reader.list { (try $0.text(), try $0.number()) }
+        }
+        guard
+            let listed = try open(head..<head + length, "backup list", list)
+                ?? open(size - head - length..<size - head, "backup list", list)
         else { throw CofferError(.damaged, "both copies of the list of objects in \(file.path) are damaged.") }
         var offset = head + length
         for (key, count) in listed where offset <= size {
@@ -43,12 +51,17 @@ struct BackupFile: ObjectStore {
         // Each copy is sealed afresh, so that the two ends do not look alike.
         func list() -> [UInt8] { SmallObject.seal(value, key: keys.segments, context: Context("backup list")) }
         let first = list()
-        func head() -> [UInt8] { SmallObject.seal(ByteWriter.encode { $0.number(first.count) }, key: keys.segments, context: Context("backup head")) }
+        func head() -> [UInt8] {
+            SmallObject.seal(
+                ByteWriter.encode { $0.number(first.count) }, key: keys.segments, context: Context("backup head"))
+        }
         try (head() + first).withUnsafeBytes(output.append)
         for (position, object) in objects.enumerated() {
             let before = output.size
             try output.append(.file(open(position)))
-            guard output.size == before + object.size else { throw CofferError(.damaged, "\(object.key) has the wrong size. Run `coffer verify`.") }
+            guard output.size == before + object.size else {
+                throw CofferError(.damaged, "\(object.key) has the wrong size. Run `coffer verify`.")
+            }
         }
         try (list() + head()).withUnsafeBytes(output.append)
     }
@@ -81,26 +94,35 @@ extension Space {
     package func backUp(to path: FilePath, monitor: Monitor) throws -> Int {
         try withPublicErrors {
             guard try vault.disk.status(of: path, followingLinks: false) == nil else {
-                throw CofferError(.failed, "\(path) is there already, and a backup replaces nothing. Choose another name.")
+                throw CofferError(
+                    .failed, "\(path) is there already, and a backup replaces nothing. Choose another name.")
             }
             let (segments, packs, remotes) = try storage.withState { state in
                 try state.catchUp(rereading: true)
                 try state.requireWritable()
-                return (try state.openSegments(), try state.index.packsInPlay().filter { !$0.isDead }, try state.syncRecord().remotes)
+                return (
+                    try state.openSegments(), try state.index.packsInPlay().filter { !$0.isDead },
+                    try state.syncRecord().remotes
+                )
             }
-            let objects = try segments.map { ($0.name.key(as: .segment), try $0.file.status().size) } + packs.map { ($0.name.key(as: .pack), $0.size) }
+            let objects =
+                try segments.map { ($0.name.key(as: .segment), try $0.file.status().size) }
+                + packs.map { ($0.name.key(as: .pack), $0.size) }
             let run = SyncRun(storage, options: SyncOptions(), monitor: Monitor(isCancelled: monitor.isCancelled))
             var meter = ByteMeter(monitor: monitor, stage: "Writing", total: objects.map(\.1).reduce(0, +))
             var sessions: [RemoteSession]?
             let claim = try? storage.store.claimStaging()  // Needed only to fetch, so a read-only vault does without.
             defer { extendLifetime(claim) }
-            let output = try StagedFile(path, temporary: path.adding(suffix: ".\(Random.bytes(4).hex)\(StagedFile.suffix)"), on: vault.disk)
+            let output = try StagedFile(
+                path, temporary: path.adding(suffix: ".\(Random.bytes(4).hex)\(StagedFile.suffix)"), on: vault.disk)
             try BackupFile.write(objects, to: output, keys: keys) { position in
                 try meter.advance(by: objects[position].1)
                 guard position >= segments.count else { return segments[position].file }
                 let name = packs[position - segments.count].name
                 if sessions == nil, try storage.withState({ try $0.packRecord() }) != PackRecord() {
-                    sessions = remotes.compactMap { try? RemoteSession($0, of: storage, meter: run.meter) }.filter { (try? $0.listPacks()) != nil }
+                    sessions = remotes.compactMap { try? RemoteSession($0, of: storage, meter: run.meter) }.filter {
+                        (try? $0.listPacks()) != nil
+                    }
                 }
                 let neighbours = JoinedSources([storage.store] + (sessions ?? []).map { RemotePacks($0.store) })
                 if let file = try storage.open(pack: name), let (check, _) = try storage.check(of: name),
@@ -111,7 +133,10 @@ extension Space {
                 var fetched: File?
                 _ = try run.fetch(name, from: sessions ?? []) { fetched = try vault.disk.open($0.temporary) }
                 guard let fetched else {
-                    throw CofferError(.damaged, "pack \(name) is not intact here or on a remote that can be reached, so no backup was written. Run `coffer verify`.")
+                    throw CofferError(
+                        .damaged,
+                        "pack \(name) is not intact here or on a remote that can be reached, so no backup was written. Run `coffer verify`."
+                    )
                 }
                 return fetched
             }

@@ -13,7 +13,8 @@ struct Checkpoint {
             writer.int64(time)
             writer.ids(segments)
         }
-        try store.put(name.key(as: .checkpoint), .bytes(SmallObject.seal(value, key: keys.segments, context: Self.context(name))))
+        try store.put(
+            name.key(as: .checkpoint), .bytes(SmallObject.seal(value, key: keys.segments, context: Self.context(name))))
     }
 
     /// A space's checkpoints in a store, and how many more are there and cannot be read.
@@ -24,7 +25,9 @@ struct Checkpoint {
         var found: [ObjectName: Checkpoint] = [:]
         try own.transfer { name, key in
             let sealed = try store.read(key, range: 0..<SmallObject.largest) ?? []
-            return SmallObject.open(sealed, key: keys.segments, context: context(name)) { Checkpoint(time: try $0.int64(), segments: try $0.ids()) }
+            return SmallObject.open(sealed, key: keys.segments, context: context(name)) {
+                Checkpoint(time: try $0.int64(), segments: try $0.ids())
+            }
         } then: { object, checkpoint in
             if let checkpoint { found[object.name] = checkpoint }
         }

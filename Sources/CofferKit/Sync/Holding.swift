@@ -10,7 +10,8 @@ enum Holding {
             wanted.insert(pack.name)
             room -= pack.size
         }
-        for pack in live.sorted(by: { ($0.time, $0.name) > ($1.time, $1.name) }) where !wanted.contains(pack.name) && pack.size <= room {
+        for pack in live.sorted(by: { ($0.time, $0.name) > ($1.time, $1.name) })
+        where !wanted.contains(pack.name) && pack.size <= room {
             wanted.insert(pack.name)
             room -= pack.size
         }

@@ -106,7 +106,9 @@ extension SyncRecord {
         settings = Dictionary(try reader.list { (try $0.text(), try $0.text()) }) { $1 }
         pinnedFolders = try reader.list { try $0.text() }
         oldKeys = try reader.list {
-            OldKey(names: try $0.key(), noticeName: try ObjectName(from: &$0), notice: try $0.counted(), isRetired: try $0.flag())
+            OldKey(
+                names: try $0.key(), noticeName: try ObjectName(from: &$0), notice: try $0.counted(),
+                isRetired: try $0.flag())
         }
         (rotatedAway, lastBackupFile) = (try reader.int64(), try reader.int64())
     }
@@ -116,7 +118,8 @@ extension State {
     func syncRecord() throws -> SyncRecord {
         let reading = try SyncRecord.file(for: keys, in: storage.vault).read(SyncRecord.init)
         if case .damaged = reading {
-            throw CofferError(.damaged, "this device's list of remotes is damaged. Run `coffer verify --repair`, and add them again.")
+            throw CofferError(
+                .damaged, "this device's list of remotes is damaged. Run `coffer verify --repair`, and add them again.")
         }
         return reading.value ?? SyncRecord()
     }

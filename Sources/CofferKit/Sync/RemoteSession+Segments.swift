@@ -22,27 +22,38 @@ extension RemoteSession {
         }
         let broken = try verifyChangedSegments()
         let (altered, gone) = try storage.withState { state in
-            (broken.filter(state.isSound), try remembered.keys.filter { try segments[$0] == nil && !state.index.isRetired($0) })
+            (
+                broken.filter(state.isSound),
+                try remembered.keys.filter { try segments[$0] == nil && !state.index.isRetired($0) }
+            )
         }
         mustListPacks = !altered.isEmpty || remembered.keys.contains { segments[$0] == nil }
         remote.seen = remote.seen.filter { soundSegments.contains($0.key) }
         if !gone.isEmpty {
-            warn("it has been rolled back, or files are late: \(counted(gone.count, "segment")) that it held and nothing replaces \(gone.count == 1 ? "is" : "are") gone. This device's copies take their place.")
+            warn(
+                "it has been rolled back, or files are late: \(counted(gone.count, "segment")) that it held and nothing replaces \(gone.count == 1 ? "is" : "are") gone. This device's copies take their place."
+            )
         }
         if !altered.isEmpty {
-            warn("\(counted(altered.count, "segment")) there \(altered.count == 1 ? "is" : "are") altered or cut short. This device's copies go beside them.")
+            warn(
+                "\(counted(altered.count, "segment")) there \(altered.count == 1 ? "is" : "are") altered or cut short. This device's copies go beside them."
+            )
         }
     }
 
     /// The segments that are there in part, and that no other remote has given whole.
     func incompleteSegments(in state: State) throws -> Set<Segment.ID> {
-        try Set(segments.keys).subtracting(soundSegments).filter { try !state.isSound($0) && !state.index.isRetired($0) }
+        try Set(segments.keys).subtracting(soundSegments).filter {
+            try !state.isSound($0) && !state.index.isRetired($0)
+        }
     }
 
     /// Downloads every segment that is new here or changed there. Returns those with no intact copy there.
     private func verifyChangedSegments() throws -> [Segment.ID] {
         // The largest come first, and in waves, since they may replace the others.
-        var pending = segments.sorted { ($0.value.map(\.size).max() ?? 0, $0.key) > ($1.value.map(\.size).max() ?? 0, $1.key) }[...]
+        var pending = segments.sorted {
+            ($0.value.map(\.size).max() ?? 0, $0.key) > ($1.value.map(\.size).max() ?? 0, $1.key)
+        }[...]
         var broken: [Segment.ID] = []
         while !pending.isEmpty {
             var wave: [(id: Segment.ID, copies: [ListedObject], isNeeded: Bool)] = []
@@ -82,12 +93,16 @@ extension RemoteSession {
 
     /// An intact copy, staged, or nil if there is none.
     private func download(_ copies: [ListedObject]) throws -> StagedFile? {
-        try storage.download(segment: copies.filter { $0.size <= Self.largestSegment }, from: store, keys: storage.keys, monitor: meter.monitor)
+        try storage.download(
+            segment: copies.filter { $0.size <= Self.largestSegment }, from: store, keys: storage.keys,
+            monitor: meter.monitor)
     }
 
     /// Sends those of this device's segments that are not intact there, and reads them back.
     func send(segments own: [(name: ObjectName, file: File)]) throws {
-        let lacking = own.filter { !soundSegments.contains($0.name.id) }.map { (key(forNewCopyOf: $0.name, as: .segment), $0.file) }
+        let lacking = own.filter { !soundSegments.contains($0.name.id) }.map {
+            (key(forNewCopyOf: $0.name, as: .segment), $0.file)
+        }
         guard !lacking.isEmpty else { return }
         try lacking.transfer { key, file in
             try meter.monitor.checkCancellation()
@@ -100,7 +115,10 @@ extension RemoteSession {
     }
 
     func deleteSegments(_ ids: some Sequence<Segment.ID>) throws {
-        try ids.flatMap { segments[$0] ?? [] }.transfer { try store.delete($0.key) } then: { _, _ in }
+        try ids.flatMap { segments[$0] ?? [] }.transfer {
+            try store.delete($0.key)
+        } then: { _, _ in
+        }
         for id in ids { (segments[id], remote.seen[id]) = (nil, nil) }
     }
 
@@ -113,14 +131,21 @@ extension RemoteSession {
             if !listing.contains(where: { $0.name == old.noticeName }) {
                 try store.put(old.noticeName.key(as: .segment), .bytes(old.notice))
             }
-            if old.isRetired, allowsDeleting { try objects.transfer { try store.delete($0.key) } then: { _, _ in } }
+            if old.isRetired, allowsDeleting {
+                try objects.transfer {
+                    try store.delete($0.key)
+                } then: { _, _ in
+                }
+            }
         }
     }
 }
 
 extension Storage {
     /// Stages the first copy of a segment that is intact. The caller holds a claim on staging.
-    func download(segment copies: [ListedObject], from remote: any ObjectStore, keys: SpaceKeys, monitor: Monitor) throws -> StagedFile? {
+    func download(segment copies: [ListedObject], from remote: any ObjectStore, keys: SpaceKeys, monitor: Monitor)
+        throws -> StagedFile?
+    {
         for copy in copies where copy.size == Padding.paddedSize(copy.size) {
             guard let name = copy.name else { continue }
             let file = try store.stageCopy(of: name, as: .segment)
@@ -129,7 +154,10 @@ extension Storage {
                 try part.withUnsafeBytes(file.append)
             }
             try file.drain()
-            if isWhole, try SegmentReader(.init(name: name, path: file.temporary), on: store.disk, keys: keys).verify() { return file }
+            if isWhole, try SegmentReader(.init(name: name, path: file.temporary), on: store.disk, keys: keys).verify()
+            {
+                return file
+            }
         }
         return nil
     }
@@ -143,7 +171,9 @@ enum RotationNotice {
         "this space's key was rotated on another device, so this one can no longer sync. Nothing is lost: run "
             + "`coffer device pair` there and `coffer device join` here, and your changes come along.")
 
-    static func name(for keys: SpaceKeys) -> ObjectName { ObjectName(derivedFrom: keys.root, for: Context("rotation notice name")) }
+    static func name(for keys: SpaceKeys) -> ObjectName {
+        ObjectName(derivedFrom: keys.root, for: Context("rotation notice name"))
+    }
 
     static func seal(time: Int, keys: SpaceKeys) -> [UInt8] {
         SmallObject.seal(ByteWriter.encode { $0.int64(time) }, key: keys.segments, context: Context("rotation notice"))
@@ -153,7 +183,11 @@ enum RotationNotice {
         let name = name(for: keys)
         for copy in listing where copy.name == name {
             let sealed = try store.read(copy.key, range: 0..<Padding.smallest) ?? []
-            if let time = SmallObject.open(sealed, key: keys.segments, context: Context("rotation notice"), decode: { try $0.int64() }) { return time }
+            if let time = SmallObject.open(
+                sealed, key: keys.segments, context: Context("rotation notice"), decode: { try $0.int64() })
+            {
+                return time
+            }
         }
         return nil
     }

@@ -39,7 +39,9 @@ final class RemoteSession {
         listing = try store.list(ObjectRole.segment.folder)
         segments = [:]
         for object in listing {
-            if let name = object.name, storage.keys.names.owns(name, as: .segment) { segments[name.id, default: []].append(object) }
+            if let name = object.name, storage.keys.names.owns(name, as: .segment) {
+                segments[name.id, default: []].append(object)
+            }
         }
     }
 
@@ -52,12 +54,15 @@ final class RemoteSession {
             let index = state.index
             var (own, whole): ([ObjectName: [ListedObject]], Set<ObjectName>) = ([:], [])
             let sizes = Dictionary(try index.packsInPlay().filter { !$0.isDead }.map { ($0.name, $0.size) }) { $1 }
-            for case let (name?, copies) in listed where try sizes[name] != nil || index.entry(.pack(name)).pack?.name == name {
+            for case (let name?, let copies) in listed
+            where try sizes[name] != nil || index.entry(.pack(name)).pack?.name == name {
                 own[name] = copies
                 if sizes[name].map(copies.map(\.size).contains) ?? true { whole.insert(name) }
             }
             let lost = try index.packs(on: remote).subtracting(whole).count { sizes[$0] != nil }
-            if lost > 0, !remote.isPeer { warn("\(counted(lost, "pack")) that it held \(lost == 1 ? "is" : "are") gone or cut short.") }
+            if lost > 0, !remote.isPeer {
+                warn("\(counted(lost, "pack")) that it held \(lost == 1 ? "is" : "are") gone or cut short.")
+            }
             try index.setPacks(whole, on: remote, listedAt: state.now)
             return own
         }
@@ -92,7 +97,9 @@ final class TransferMeter: Sendable {
         meter = Mutex(ByteMeter(monitor: monitor, stage: "Syncing", total: 0))
     }
 
-    func begin(_ stage: String, total: Int) { meter.withLock { $0 = ByteMeter(monitor: monitor, stage: stage, total: total) } }
+    func begin(_ stage: String, total: Int) {
+        meter.withLock { $0 = ByteMeter(monitor: monitor, stage: stage, total: total) }
+    }
 
     func advance(by count: Int) throws { try meter.withLock { try $0.advance(by: count) } }
 }

@@ -15,7 +15,9 @@ package struct ServedObjects: ObjectStore {
         let role: ObjectRole = folder.hasPrefix(ObjectRole.pack.folder) ? .pack : .segment
         return try storage.withState { state -> [ListedObject] in
             if role == .segment {
-                return try state.openSegments().map { ListedObject(key: $0.name.key(as: role), size: try $0.file.status().size, stamp: "") }
+                return try state.openSegments().map {
+                    ListedObject(key: $0.name.key(as: role), size: try $0.file.status().size, stamp: "")
+                }
             }
             // What was evicted is listed too, or a peer would send it back every time.
             let awaited = try state.packRecord().awaited
@@ -30,7 +32,9 @@ package struct ServedObjects: ObjectStore {
         let file =
             role == .pack
             ? try storage.open(pack: name)
-            : try storage.withState { $0.isSound(name.id) ? try $0.store.disk.open($0.intactCopy(of: name.id).path) : nil }
+            : try storage.withState {
+                $0.isSound(name.id) ? try $0.store.disk.open($0.intactCopy(of: name.id).path) : nil
+            }
         return try file.map { try $0.read(range.clamped(to: 0..<$0.status().size).count, at: range.lowerBound) }
     }
 

@@ -34,11 +34,13 @@ extension Space {
     public func conflicts() throws -> [Conflict] {
         try withState { state in
             let names = Dictionary(try state.devices().map { ($0.id, $0.name) }) { $1 }
-            return try state.index.ids(where: "conflict AND trash IS NULL").map(state.index.existingRecord).flatMap { record in
+            return try state.index.ids(where: "conflict AND trash IS NULL").map(state.index.existingRecord).flatMap {
+                record in
                 let item = try record.release(by: .listing).item
                 return item.conflicts.sorted { $0.key < $1.key }.map { field, values in
                     let sides = zip(values, record.entry.standing(field)).map {
-                        Conflict.Side(value: $0, device: names[$1.writer.description], time: Date(milliseconds: $1.time))
+                        Conflict.Side(
+                            value: $0, device: names[$1.writer.description], time: Date(milliseconds: $1.time))
                     }
                     return Conflict(item: item, field: field, sides: sides)
                 }
@@ -50,15 +52,23 @@ extension Space {
     @discardableResult
     public func resolve(_ id: Item.ID, field: String? = nil, keeping choice: Conflict.Choice) throws -> [Item] {
         let record = try withState { try $0.index.existingRecord(id) }
-        let fields = record.entry.conflictingFields.filter { field == nil || $0 == field || Field.custom.member(in: $0) == field }
+        let fields = record.entry.conflictingFields.filter {
+            field == nil || $0 == field || Field.custom.member(in: $0) == field
+        }
         let sides = fields.map(record.entry.standing)
-        guard let most = sides.map(\.count).max() else { throw CofferError(.notFound, "\(record.label) has no such conflict.") }
+        guard let most = sides.map(\.count).max() else {
+            throw CofferError(.notFound, "\(record.label) has no such conflict.")
+        }
         var kept = 0
         if case .side(let position) = choice {
-            guard sides.allSatisfy({ $0.indices.contains(position) }) else { throw CofferError(.invalid, "that conflict has no side \(position + 1).") }
+            guard sides.allSatisfy({ $0.indices.contains(position) }) else {
+                throw CofferError(.invalid, "that conflict has no side \(position + 1).")
+            }
             kept = position
         }
-        func assignment(_ fact: Fact) -> Assignment { Assignment(Field(name: fact.field, rule: fact.rule), bytes: fact.value, blobs: fact.blobs) }
+        func assignment(_ fact: Fact) -> Assignment {
+            Assignment(Field(name: fact.field, rule: fact.rule), bytes: fact.value, blobs: fact.blobs)
+        }
         // The copies come first, so that a crash leaves a value twice and never not at all.
         let copies = try (choice == .all ? 1..<most : 1..<1).map { position in
             try duplicate(record, preferring: sides.compactMap { $0.dropFirst(position).first })

@@ -44,8 +44,12 @@ extension Space {
     ///
     /// - Parameter location: An absolute path, or an address that `CofferSync` opens.
     /// - Parameter isBackup: Whether nothing is ever to be deleted there.
-    public func addRemote(_ name: String, location: String, credentials: [String: String] = [:], isBackup: Bool = false) throws {
-        let remote = Remote(name: try Label.name(name, of: "remote's name"), location: location, credentials: credentials, isBackup: isBackup)
+    public func addRemote(_ name: String, location: String, credentials: [String: String] = [:], isBackup: Bool = false)
+        throws
+    {
+        let remote = Remote(
+            name: try Label.name(name, of: "remote's name"), location: location, credentials: credentials,
+            isBackup: isBackup)
         try withPublicErrors {
             try vault.requireOutside(remote)
             _ = try identity()
@@ -108,8 +112,12 @@ extension Space {
     public func pin(folder: String, _ isPinned: Bool = true) throws {
         let folder = try Label.folder(folder)
         try withState { state in
-            guard try !isPinned || !state.index.ids(inOrBelow: folder).isEmpty else { throw CofferError(.notFound, "there is no folder \"\(folder)\".") }
-            try state.updateSyncRecord { $0.pinnedFolders = $0.pinnedFolders.filter { $0.folded != folder.folded } + (isPinned ? [folder] : []) }
+            guard try !isPinned || !state.index.ids(inOrBelow: folder).isEmpty else {
+                throw CofferError(.notFound, "there is no folder \"\(folder)\".")
+            }
+            try state.updateSyncRecord {
+                $0.pinnedFolders = $0.pinnedFolders.filter { $0.folded != folder.folded } + (isPinned ? [folder] : [])
+            }
         }
     }
 
@@ -117,10 +125,13 @@ extension Space {
     public func syncStatus() throws -> SyncStatus {
         try withState { state in
             let (record, holdings) = (try state.syncRecord(), try state.packRecord())
-            let packs = try record.remotes.isEmpty && holdings == PackRecord() ? [] : state.index.packsInPlay().filter { !$0.isDead }
+            let packs =
+                try record.remotes.isEmpty && holdings == PackRecord()
+                ? [] : state.index.packsInPlay().filter { !$0.isDead }
             let there = try record.remotes.map(state.index.packs(on:))
             let single = packs.filter { pack in
-                pack.role == .originals && there.count { $0.contains(pack.name) } + (holdings.holds(pack.name) ? 1 : 0) < 2
+                pack.role == .originals
+                    && there.count { $0.contains(pack.name) } + (holdings.holds(pack.name) ? 1 : 0) < 2
             }
             let backups = record.remotes.filter(\.isBackup).map(\.lastSync)
             let lastBackup = (backups + [record.lastBackupFile]).max() ?? 0
@@ -128,14 +139,18 @@ extension Space {
             return SyncStatus(
                 remotes: try record.remotes.map { remote in
                     .init(
-                        name: remote.name, location: remote.location, isBackup: remote.isBackup, lastSync: date(remote.lastSync),
-                        unsent: try state.unsentCount(to: remote), problem: remote.lastProblem.isEmpty ? nil : remote.lastProblem)
+                        name: remote.name, location: remote.location, isBackup: remote.isBackup,
+                        lastSync: date(remote.lastSync),
+                        unsent: try state.unsentCount(to: remote),
+                        problem: remote.lastProblem.isEmpty ? nil : remote.lastProblem)
                 },
                 awaitedPacks: packs.count { holdings.awaited.contains($0.name.id) },
                 bytesElsewhere: packs.filter { holdings.elsewhere.contains($0.name.id) }.map(\.size).reduce(0, +),
                 itemsWithOneCopy: try single.count == packs.count(where: { $0.role == .originals })
-                    ? state.index.totals().filter { !$0.isTrashed }.map(\.count).reduce(0, +) : state.index.itemRows(in: single.map(\.name)).count,
-                lastBackup: date(lastBackup), isBackupStale: (!backups.isEmpty || lastBackup > 0) && state.now - lastBackup > 7 * TrashClock.day,
+                    ? state.index.totals().filter { !$0.isTrashed }.map(\.count).reduce(0, +)
+                    : state.index.itemRows(in: single.map(\.name)).count,
+                lastBackup: date(lastBackup),
+                isBackupStale: (!backups.isEmpty || lastBackup > 0) && state.now - lastBackup > 7 * TrashClock.day,
                 mustJoinAgain: record.rotatedAway != 0, hasOldSegments: record.oldKeys.contains { !$0.isRetired },
                 pinnedFolders: record.pinnedFolders.sorted())
         }
@@ -143,17 +158,25 @@ extension Space {
 
     package func remotes() throws -> [Remote] { try withState { try $0.syncRecord().remotes } }
 
-    package func remote(named name: String) throws -> Remote { try withState { try $0.syncRecord().chosenRemotes([name])[0] } }
+    package func remote(named name: String) throws -> Remote {
+        try withState { try $0.syncRecord().chosenRemotes([name])[0] }
+    }
 
     /// Takes in what is only there, and checks that all of it is whole here.
     private func requireSafeToErase(_ remote: Remote, monitor: Monitor) throws {
-        guard !remote.isPeer else { throw CofferError(.invalid, "a peer is another device, and is not erased from here.") }
+        guard !remote.isPeer else {
+            throw CofferError(.invalid, "a peer is another device, and is not erased from here.")
+        }
         var options = SyncOptions()
         (options.remotes, options.onlyReceives, options.refills) = ([remote.name], true, true)
         let report = try sync(options, monitor: monitor)
-        if let failure = report.failed.first { throw CofferError(.failed, "\(remote.name) was not erased: \(failure.reason)") }
+        if let failure = report.failed.first {
+            throw CofferError(.failed, "\(remote.name) was not erased: \(failure.reason)")
+        }
         guard try verify(monitor: monitor).problems.isEmpty else {
-            throw CofferError(.damaged, "\(remote.name) was not erased, since this device's own copy is damaged. Run `coffer verify --repair`.")
+            throw CofferError(
+                .damaged,
+                "\(remote.name) was not erased, since this device's own copy is damaged. Run `coffer verify --repair`.")
         }
     }
 
@@ -163,7 +186,9 @@ extension Space {
         // Facts go first, so that what a cut leaves behind can no longer be opened.
         for role in [ObjectRole.checkpoint, .segment, .pack] {
             let own = try store.list(role.folder).filter { object in
-                ObjectName(file: FilePath(object.key).lastComponent).map { name in names.contains { $0.owns(name, as: role) } } ?? false
+                ObjectName(file: FilePath(object.key).lastComponent).map { name in
+                    names.contains { $0.owns(name, as: role) }
+                } ?? false
             }
             try own.transfer { object in
                 try monitor.checkCancellation()
@@ -180,17 +205,23 @@ extension State {
     fileprivate func requireCopiesBeyond(_ remote: Remote) throws {
         let holdings = try packRecord()
         let others = Set(try syncRecord().remotes.filter { $0.id != remote.id }.flatMap(index.packs(on:)))
-        let only = try index.packsInPlay().filter { !$0.isDead && !holdings.holds($0.name) && !others.contains($0.name) }
+        let only = try index.packsInPlay().filter {
+            !$0.isDead && !holdings.holds($0.name) && !others.contains($0.name)
+        }
         guard try Set(only.map(\.name)).isDisjoint(with: index.packs(on: remote)) else {
             throw CofferError(
-                .failed, "\(remote.name) has the only copy of some originals. Sync to another remote first, or lift device.size-cap and sync.")
+                .failed,
+                "\(remote.name) has the only copy of some originals. Sync to another remote first, or lift device.size-cap and sync."
+            )
         }
     }
 }
 
 extension SyncRecord {
     fileprivate func requireRoom(for remote: Remote) throws {
-        guard let twin = remotes.first(where: { $0.name == remote.name || $0.location == remote.location }) else { return }
+        guard let twin = remotes.first(where: { $0.name == remote.name || $0.location == remote.location }) else {
+            return
+        }
         throw CofferError(.failed, "there is already a remote \"\(twin.name)\", at \(twin.location).")
     }
 }
@@ -201,7 +232,8 @@ extension Vault {
         guard remote.location.hasPrefix("/") else { return }
         let folder = FilePath(remote.location)
         if contains(folder) || (try? disk.status(of: folder / VaultHeader.fileName)) != nil {
-            throw CofferError(.invalid, "\(folder) is a vault's own folder or inside it. A remote needs a folder of its own.")
+            throw CofferError(
+                .invalid, "\(folder) is a vault's own folder or inside it. A remote needs a folder of its own.")
         }
     }
 

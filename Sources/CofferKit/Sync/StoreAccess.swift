@@ -8,7 +8,10 @@ package struct StoreAccess: Sendable {
     package var peers: [[UInt8]] = []
     package var isCancelled: @Sendable () -> Bool
 
-    init(keys: SpaceKeys, identity: DeviceIdentity? = nil, peers: [[UInt8]] = [], isCancelled: @escaping @Sendable () -> Bool) {
+    init(
+        keys: SpaceKeys, identity: DeviceIdentity? = nil, peers: [[UInt8]] = [],
+        isCancelled: @escaping @Sendable () -> Bool
+    ) {
         (self.keys, self.identity, self.peers, self.isCancelled) = (keys, identity, peers, isCancelled)
     }
 }

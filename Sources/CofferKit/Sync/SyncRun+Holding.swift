@@ -28,6 +28,26 @@ extension SyncRun {
         }
     }
 
+    /// Stops awaiting packs that no remote has, and whose blobs are all here in others. A rotation can leave such.
+    func forgoReplacedPacks() throws {
+        try storage.withState { state in
+            let awaited = try state.packRecord().awaited
+            guard !awaited.isEmpty, state.health.allowsFreeing else { return }
+            let needless = try state.index.packsInPlay().filter { pack in
+                guard !pack.isDead, awaited.contains(pack.name.id),
+                    sessions.allSatisfy({ $0.packs?[pack.name] == nil }),
+                    try !state.store.hasCopy(of: pack.name, as: .pack),
+                    let check = try PackCheck(pack.name, in: state.index)
+                else { return false }
+                return try check.isCovered(by: state.store, includingDead: false)
+            }
+            try state.write { transaction in
+                for pack in needless { try transaction.set([Assignment(.dead, true).automatic], on: .pack(pack.name)) }
+            }
+            try state.updatePackRecord { $0.awaited.subtract(needless.map(\.name.id)) }
+        }
+    }
+
     /// Fetches packs that are absent or damaged here. Returns those that are now intact.
     @discardableResult
     func receive(_ packs: [Index.KnownPack]) throws -> [ObjectName] {
@@ -50,13 +70,19 @@ extension SyncRun {
                 for (session, error) in result.failures { fail(session, because: error) }
                 if result.isIntact { arrived.append(pack.name) }
                 if result.wasPlaced { report.received += 1 }
-                if !result.isIntact, result.failures.isEmpty, sources.contains(where: { $0.packs?[pack.name] != nil }) { damaged += 1 }
+                if !result.isIntact, result.failures.isEmpty, sources.contains(where: { $0.packs?[pack.name] != nil }) {
+                    damaged += 1
+                }
             }
         }
         extendLifetime(claim)
         try storage.withState { try $0.updatePackRecord { $0.awaited.subtract(arrived.map(\.id)) } }
         try outcome.get()
-        if damaged > 0 { report.warnings.append("\(counted(damaged, "pack")) on the remotes \(damaged == 1 ? "is" : "are") empty, half copied or damaged, and awaited.") }
+        if damaged > 0 {
+            report.warnings.append(
+                "\(counted(damaged, "pack")) on the remotes \(damaged == 1 ? "is" : "are") empty, half copied or damaged, and awaited."
+            )
+        }
         return arrived
     }
 
@@ -72,7 +98,8 @@ extension SyncRun {
         var wasPlaced = false
         // A peer may have put it here, or a sync that was cut short.
         if isHere, let (check, names) = try storage.check(of: name),
-            try check.isIntact(in: store, neighbours: JoinedSources([store] + sources.map { RemotePacks($0.store) }), names: names)
+            try check.isIntact(
+                in: store, neighbours: JoinedSources([store] + sources.map { RemotePacks($0.store) }), names: names)
         {
             return Fetch(isIntact: true)
         }
@@ -137,7 +164,9 @@ extension SyncRun {
         }
         report.evicted = surplus.count - left.count
         if !left.isEmpty {
-            report.warnings.append("This device stays over its size cap: \(counted(left.count, "pack")) could not be verified on any remote but a peer.")
+            report.warnings.append(
+                "This device stays over its size cap: \(counted(left.count, "pack")) could not be verified on any remote but a peer."
+            )
         }
     }
 }

@@ -68,12 +68,15 @@ final class SyncRun {
         try eachSession { try $0.receiveSegments(options) }
         guard !options.onlyFacts, !sessions.isEmpty else { return }
         try eachSession { session in
-            let age = try storage.withState { state in try state.index.lastListing(of: session.remote).map { state.now - $0 } }
+            let age = try storage.withState { state in
+                try state.index.lastListing(of: session.remote).map { state.now - $0 }
+            }
             if session.mustListPacks || !(0..<Self.listingInterval).contains(age ?? -1) { try session.listPacks() }
         }
         try receivePacks()
         try extra(self)
         guard !options.onlyReceives, !sessions.isEmpty else { return }
+        try forgoReplacedPacks()
         try storage.withState { state in
             guard !state.health.isDamaged else { return }
             try state.introduce()
@@ -95,14 +98,25 @@ final class SyncRun {
         try session.send(segments: segments)
         let unconfirmed = segments.count { !session.soundSegments.contains($0.name.id) }
         report.unsent += missing + unconfirmed
-        if unconfirmed > 0 { session.warn("\(counted(unconfirmed, "segment")) did not read back as sent, and will be sent again.") }
+        if unconfirmed > 0 {
+            session.warn("\(counted(unconfirmed, "segment")) did not read back as sent, and will be sent again.")
+        }
         guard unconfirmed == 0, !health.isDamaged else { return }
         session.isComplete = missing == 0
-        try session.retire(oldKeys.map { .init(names: $0.names, noticeName: $0.noticeName, notice: $0.notice, isRetired: $0.isRetired && missing == 0) })
-        if session.remote.isBackup, session.isComplete, !options.isAutomatic || session.report.sent + report.received > 0 {
-            try Checkpoint(time: storage.vault.surroundings.now(), segments: Set(segments.map(\.name.id))).put(in: session.store, keys: storage.keys)
+        try session.retire(
+            oldKeys.map {
+                .init(
+                    names: $0.names, noticeName: $0.noticeName, notice: $0.notice,
+                    isRetired: $0.isRetired && missing == 0)
+            })
+        if session.remote.isBackup, session.isComplete,
+            !options.isAutomatic || session.report.sent + report.received > 0
+        {
+            try Checkpoint(time: storage.vault.surroundings.now(), segments: Set(segments.map(\.name.id))).put(
+                in: session.store, keys: storage.keys)
         }
-        guard session.allowsDeleting, health.allowsFreeing, try storage.withState(session.incompleteSegments).isEmpty else { return }
+        guard session.allowsDeleting, health.allowsFreeing, try storage.withState(session.incompleteSegments).isEmpty
+        else { return }
         // Each of these is named by a live segment, and every live segment has been verified there.
         try session.deleteSegments(retired)
         let there = try storage.read { try $0.packs(on: session.remote) }
@@ -144,7 +158,9 @@ final class SyncRun {
             for session in allSessions {
                 let half = try session.incompleteSegments(in: state)
                 if !half.isEmpty, sessions.contains(where: { $0 === session }) {
-                    session.warn("\(counted(half.count, "segment")) there \(half.count == 1 ? "is" : "are") empty, half copied or damaged, and awaited.")
+                    session.warn(
+                        "\(counted(half.count, "segment")) there \(half.count == 1 ? "is" : "are") empty, half copied or damaged, and awaited."
+                    )
                 }
                 incomplete.formUnion(half)
                 report.sent += session.report.sent
@@ -160,7 +176,9 @@ final class SyncRun {
                     let remote = record.remotes[position]
                     let problem = report.failed.first { $0.source == remote.name }?.reason
                     if let session = allSessions.first(where: { $0.remote.id == remote.id }) {
-                        record.remotes[position].seen = try session.remote.seen.filter { try !state.index.isRetired($0.key) || session.soundSegments.contains($0.key) }
+                        record.remotes[position].seen = try session.remote.seen.filter {
+                            try !state.index.isRetired($0.key) || session.soundSegments.contains($0.key)
+                        }
                         record.remotes[position].lastSync = session.remote.lastSync
                         record.remotes[position].lastProblem = ""
                     }
@@ -175,7 +193,9 @@ final class SyncRun {
 
 extension SyncRecord {
     func chosenRemotes(_ names: [String]) throws -> [Remote] {
-        guard !remotes.isEmpty else { throw CofferError(.notFound, "there is no remote. Add one with `coffer remote add NAME LOCATION`.") }
+        guard !remotes.isEmpty else {
+            throw CofferError(.notFound, "there is no remote. Add one with `coffer remote add NAME LOCATION`.")
+        }
         if let unknown = names.first(where: { !remotes.map(\.name).contains($0) }) {
             throw CofferError(.notFound, "there is no remote \"\(unknown)\". See `coffer remote ls`.")
         }
@@ -194,7 +214,8 @@ extension State {
 
     func unsentCount(to remote: Remote) throws -> Int {
         let there = try index.packs(on: remote)
-        return try known.keys.count { isSound($0) && remote.seen[$0] == nil } + index.packsInPlay().count { !$0.isDead && !there.contains($0.name) }
+        return try known.keys.count { isSound($0) && remote.seen[$0] == nil }
+            + index.packsInPlay().count { !$0.isDead && !there.contains($0.name) }
     }
 }
 
@@ -203,14 +224,19 @@ extension Storage {
     func whileSyncing<Result>(monitor: Monitor, _ body: () throws -> Result) throws -> Result {
         let turn = try vault.disk.open(vault.root / "local")
         defer { turn.unlock() }
-        try turn.lock(onLongWait: { notices.post("Waiting for another sync to finish…") }, whileWaiting: monitor.checkCancellation)
+        try turn.lock(
+            onLongWait: { notices.post("Waiting for another sync to finish…") }, whileWaiting: monitor.checkCancellation
+        )
         return try body()
     }
 
     /// The local copy of a pack. Of several, it is one that is intact.
     func open(pack name: ObjectName) throws -> File? {
-        let files = try store.copies(of: name, as: .pack).compactMap { path in try ignoringDamage { try store.disk.open(path) } }
+        let files = try store.copies(of: name, as: .pack).compactMap { path in
+            try ignoringDamage { try store.disk.open(path) }
+        }
         guard files.count > 1, let (check, names) = try check(of: name) else { return files.first }
-        return try files.first { try check.isIntact(in: SinglePack(file: $0), neighbours: store, names: names) } ?? files.first
+        return try files.first { try check.isIntact(in: SinglePack(file: $0), neighbours: store, names: names) }
+            ?? files.first
     }
 }

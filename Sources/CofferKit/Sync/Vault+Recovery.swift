@@ -10,13 +10,16 @@ extension Vault {
         try withPublicErrors {
             let keys = SpaceKeys(phrase)
             guard !contains(FilePath(source.location)) || !source.location.hasPrefix("/") else {
-                throw CofferError(.invalid, "\(source.location) is this vault's own folder. Run `coffer recover` without --from.")
+                throw CofferError(
+                    .invalid, "\(source.location) is this vault's own folder. Run `coffer recover` without --from.")
             }
             let store = try open(source, access: StoreAccess(keys: keys) { false })
             let listing = try store.list(ObjectRole.segment.folder)
             let rotated = try RotationNotice.time(in: store, listing: listing, keys: keys).map(Date.init(milliseconds:))
             guard listing.compactMap(\.name).contains(where: { keys.names.owns($0, as: .segment) }) else {
-                let cause = rotated.map { "was replaced by a new one on \(Timestamp.text($0))" } ?? "opens nothing at \(source.location)"
+                let cause =
+                    rotated.map { "was replaced by a new one on \(Timestamp.text($0))" }
+                    ?? "opens nothing at \(source.location)"
                 throw CofferError(.locked, "that phrase \(cause). Nothing was changed.")
             }
             return rotated
@@ -26,7 +29,8 @@ extension Vault {
     /// Brings a space's facts into an empty vault, or into one where this was begun before, and keeps the place as a
     /// remote. `Space.receive` then fetches the content.
     package func recover(
-        phrase: RecoveryPhrase, from source: Remote, newPassphrase: Passphrase, cost: PassphraseCost = .standard, monitor: Monitor = Monitor()
+        phrase: RecoveryPhrase, from source: Remote, newPassphrase: Passphrase, cost: PassphraseCost = .standard,
+        monitor: Monitor = Monitor()
     ) throws -> Space {
         try requireSpace(of: phrase, at: source)
         return try withPublicErrors {
@@ -34,10 +38,13 @@ extension Vault {
             let store = try open(source, access: StoreAccess(keys: SpaceKeys(phrase), isCancelled: monitor.isCancelled))
             // Checkpoints show a backup, and another vault's folder is that vault's to tidy: nothing is deleted in either.
             let names = SpaceKeys(phrase).names
-            if try store.list(ObjectRole.checkpoint.folder).compactMap(\.name).contains(where: { names.owns($0, as: .checkpoint) })
+            if try store.list(ObjectRole.checkpoint.folder).compactMap(\.name).contains(where: {
+                names.owns($0, as: .checkpoint)
+            })
                 || store.read(VaultHeader.fileName, range: 0..<1) != nil
             {
-                kept = Remote(name: source.name, location: source.location, credentials: source.credentials, isBackup: true)
+                kept = Remote(
+                    name: source.name, location: source.location, credentials: source.credentials, isBackup: true)
             }
             guard try disk.status(of: headerPath) != nil else {
                 var invitation = Invitation(phrase: phrase)
@@ -45,7 +52,8 @@ extension Vault {
                 return try join(invitation, passphrase: newPassphrase, cost: cost, monitor: monitor)
             }
             guard (try? requireSpace(of: phrase)) != nil else {
-                throw CofferError(.failed, "there is already a vault at \(root), with another space. Recover into an empty --vault.")
+                throw CofferError(
+                    .failed, "there is already a vault at \(root), with another space. Recover into an empty --vault.")
             }
             let space = try recover(phrase: phrase, newPassphrase: newPassphrase)
             try space.storage.withState { try $0.updateSyncRecord { $0.adopt(kept) } }
@@ -54,9 +62,10 @@ extension Vault {
     }
 
     /// Copies the last checkpoint before a time into a new space, in an empty vault. The source is not changed, and
-    /// the new space shares no key and no object name with the old one. 
+    /// the new space shares no key and no object name with the old one.
     package func recover(
-        phrase: RecoveryPhrase, from source: Remote, asOf limit: Date, newPhrase: RecoveryPhrase, passphrase: Passphrase,
+        phrase: RecoveryPhrase, from source: Remote, asOf limit: Date, newPhrase: RecoveryPhrase,
+        passphrase: Passphrase,
         cost: PassphraseCost = .standard, monitor: Monitor = Monitor()
     ) throws -> Space {
         try withPublicErrors {
@@ -77,21 +86,27 @@ extension Vault {
         let keys = SpaceKeys(phrase)
         let all = try Checkpoint.all(in: open(source, access: StoreAccess(keys: keys) { false }), keys: keys).intact
         guard let checkpoint = all.last(where: { Date(milliseconds: $0.time) < limit }) else {
-            let earliest = all.first.map { "The earliest is from \(Timestamp.text($0.time))." } ?? "Only a remote that was added with --backup has them."
+            let earliest =
+                all.first.map { "The earliest is from \(Timestamp.text($0.time))." }
+                ?? "Only a remote that was added with --backup has them."
             throw CofferError(.notFound, "there is no checkpoint before \(Timestamp.text(limit)). \(earliest)")
         }
         return checkpoint
     }
 
-    private func copy(_ checkpoint: Checkpoint, from remote: any ObjectStore, old: SpaceKeys, to new: Storage, monitor: Monitor) throws {
+    private func copy(
+        _ checkpoint: Checkpoint, from remote: any ObjectStore, old: SpaceKeys, to new: Storage, monitor: Monitor
+    ) throws {
         let claim = try store.claimStaging()
         defer { extendLifetime(claim) }
         let segments = Dictionary(grouping: try remote.list(ObjectRole.segment.folder), by: \.name)
         let packs = Dictionary(grouping: try remote.list(ObjectRole.pack.folder), by: \.name)
         let readers = try checkpoint.segments.map { id in
             let name = old.names.name(id, for: .segment)
-            guard let file = try new.download(segment: segments[name] ?? [], from: remote, keys: old, monitor: monitor) else {
-                throw CofferError(.damaged, "segment \(id)… of that checkpoint is damaged or missing. Try another date.")
+            guard let file = try new.download(segment: segments[name] ?? [], from: remote, keys: old, monitor: monitor)
+            else {
+                throw CofferError(
+                    .damaged, "segment \(id)… of that checkpoint is damaged or missing. Try another date.")
             }
             defer { extendLifetime(file) }
             return try SegmentReader(.init(name: name, path: file.temporary), on: disk, keys: old)
@@ -99,11 +114,14 @@ extension Vault {
         var record = DeviceRecord(place: try DeviceRecord.place(of: self))
         let (author, now) = (Author(record.identity), surroundings.now())
         var wanted: [(from: ObjectName, to: Pack)] = []
-        let segment = try Segment.stage(.init(writer: author.id, time: now, parents: [], replaces: []), in: store, keys: new.keys) { append in
+        let segment = try Segment.stage(
+            .init(writer: author.id, time: now, parents: [], replaces: []), in: store, keys: new.keys
+        ) { append in
             try Compaction.merge(readers.map { reader in { try reader.next() } }) { entry in
                 guard entry.subject.kind == .pack else {
                     let facts = entry.facts.filter { Field.earlierNames.member(in: $0.field) == nil }
-                    return entry.subject.kind == .device ? () : try append(Entry(entry.subject, facts: facts, replacing: entry.replaced))
+                    return entry.subject.kind == .device
+                        ? () : try append(Entry(entry.subject, facts: facts, replacing: entry.replaced))
                 }
                 // Under its old name, either space could delete a pack that the other needs.
                 guard !entry.flag(.dead), let pack = entry.pack else { return }
@@ -123,7 +141,8 @@ extension Vault {
                     try part.withUnsafeBytes(file.append)
                     try meter.advance(by: part.count)
                 }
-                try new.keys.names.padding(for: pack.name, count: pack.size - pack.usedSize).withUnsafeBytes(file.append)
+                try new.keys.names.padding(for: pack.name, count: pack.size - pack.usedSize).withUnsafeBytes(
+                    file.append)
                 if isWhole { try store.place([file]) }
             }
         } then: { _, _ in
@@ -141,8 +160,12 @@ extension Space {
         options.onlyReceives = true
         let report = try sync(options, monitor: monitor)
         try withState { state in
-            guard report.awaited == 0, report.failed.isEmpty, !report.wasCancelled, try state.packRecord() == PackRecord() else { return }
-            try state.updateSyncRecord { $0.remotes.removeAll { (try? vault.disk.status(of: FilePath($0.location)))?.kind == .file } }
+            guard report.awaited == 0, report.failed.isEmpty, !report.wasCancelled,
+                try state.packRecord() == PackRecord()
+            else { return }
+            try state.updateSyncRecord {
+                $0.remotes.removeAll { (try? vault.disk.status(of: FilePath($0.location)))?.kind == .file }
+            }
         }
         return report
     }
@@ -160,6 +183,9 @@ extension SyncRecord {
         remotes.removeAll { $0.isPeer && $0.name == source.name }
         let taken = remotes.map(\.name)
         let name = (1...).lazy.map { $0 == 1 ? source.name : "\(source.name)-\($0)" }.first { !taken.contains($0) }
-        remotes.append(Remote(name: name ?? source.name, location: source.location, credentials: source.credentials, isBackup: source.isBackup))
+        remotes.append(
+            Remote(
+                name: name ?? source.name, location: source.location, credentials: source.credentials,
+                isBackup: source.isBackup))
     }
 }

@@ -25,12 +25,15 @@ public struct Vault: Sendable {
     func localPath(_ name: ObjectName) -> FilePath { root / "local" / name.description }
 
     /// Makes the vault and its first space, in a folder that is absent or empty.
-    public func create(phrase: RecoveryPhrase, passphrase: Passphrase, cost: PassphraseCost = .standard) throws -> Space {
+    public func create(phrase: RecoveryPhrase, passphrase: Passphrase, cost: PassphraseCost = .standard) throws -> Space
+    {
         try create(phrase: phrase, passphrase: passphrase, cost: cost) { try Storage.begin($0, in: self) }
     }
 
     /// `begin` writes the space's device record, and any segments that it starts with.
-    func create(phrase: RecoveryPhrase, passphrase: Passphrase, cost: PassphraseCost, begin: (SpaceKeys) throws -> Void) throws -> Space {
+    func create(phrase: RecoveryPhrase, passphrase: Passphrase, cost: PassphraseCost, begin: (SpaceKeys) throws -> Void)
+        throws -> Space
+    {
         try withPublicErrors {
             try passphrase.requireUsable()
             try requireRoomForNewVault()

@@ -49,7 +49,10 @@ extension Space {
 
 extension State {
     fileprivate func setAsideDamagedLists() throws -> [String] {
-        let lists = [(SyncRecord.file, "Set aside the list of remotes: add them again."), (PackRecord.file, "Set aside the list of packs that are elsewhere.")]
+        let lists = [
+            (SyncRecord.file, "Set aside the list of remotes: add them again."),
+            (PackRecord.file, "Set aside the list of packs that are elsewhere."),
+        ]
         return try lists.filter { try $0.0(keys, storage.vault).isDamaged() }.map { file, message in
             try storage.vault.setAside(file(keys, storage.vault).path)
             return message

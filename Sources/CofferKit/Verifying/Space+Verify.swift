@@ -27,9 +27,13 @@ extension Space {
         } catch let error as CofferError {
             problems.append(error.description)
         }
-        let records = [(SyncRecord.file(for: keys, in: vault), "list of remotes"), (PackRecord.file(for: keys, in: vault), "list of packs that are elsewhere")]
+        let records = [
+            (SyncRecord.file(for: keys, in: vault), "list of remotes"),
+            (PackRecord.file(for: keys, in: vault), "list of packs that are elsewhere"),
+        ]
         for (file, what) in records where try file.isDamaged() {
-            problems.append("this device's \(what), local/\(file.name), is damaged. `coffer verify --repair` sets it aside.")
+            problems.append(
+                "this device's \(what), local/\(file.name), is damaged. `coffer verify --repair` sets it aside.")
         }
         let remedy = "No item is affected. Run `coffer recover` with your twelve words."
         let file = SlotRecord.file(for: keys, in: vault)
@@ -70,7 +74,7 @@ extension Space {
                         }
                     }
                     report.bytes += blob.length
-                    } catch let error as CofferError where error.code == .damaged {
+                } catch let error as CofferError where error.code == .damaged {
                     report.problems.append(
                         .init(description: error.description, item: try record.release(by: .listing).item))
                     report.damagedPacks.formUnion(locations.map(\.pack))
@@ -89,11 +93,15 @@ extension Space {
 
     /// What reading the items does not show: padding, and a bad copy of a blob that has a good one too.
     private func verifyPacks(into report: inout VerifyReport, monitor: Monitor) throws {
-        let (packs, holdings, names) = try storage.withState { (try $0.index.packNames(includingDead: false), try $0.packRecord(), try $0.nameKeys()) }
+        let (packs, holdings, names) = try storage.withState {
+            (try $0.index.packNames(includingDead: false), try $0.packRecord(), try $0.nameKeys())
+        }
         for name in packs where holdings.holds(name) {
             try monitor.checkCancellation()
             let isIntact = try storage.read { index in
-                guard try !index.entry(.pack(name)).flag(.dead), let check = try PackCheck(name, in: index) else { return true }
+                guard try !index.entry(.pack(name)).flag(.dead), let check = try PackCheck(name, in: index) else {
+                    return true
+                }
                 return try check.pack.hasIntactPadding(in: storage.store, names: names)
                     && (!check.hasSpareCopies || !check.companions.allSatisfy(holdings.holds)
                         || check.damagedBlobs(in: storage.store, neighbours: storage.store).isEmpty)

@@ -4,7 +4,9 @@ extension Space {
     /// Reads all of this space that a remote should hold, and checks every byte.
     ///
     /// - Parameter repairing: Whether to sync first, and mend each side from the other.
-    public func verify(remote name: String, repairing: Bool = false, monitor: Monitor = Monitor()) throws -> VerifyReport {
+    public func verify(remote name: String, repairing: Bool = false, monitor: Monitor = Monitor()) throws
+        -> VerifyReport
+    {
         try withPublicErrors {
             let remote = try remote(named: name)
             var repairs: [String] = []
@@ -39,7 +41,9 @@ extension Space {
         var options = SyncOptions()
         options.onlyReceives = true
         let result = try SyncRun(storage, options: options, monitor: monitor).perform { run in
-            let damaged = try storage.read { try $0.packsInPlay() }.filter { !$0.isDead && report.damagedPacks.contains($0.name) }
+            let damaged = try storage.read { try $0.packsInPlay() }.filter {
+                !$0.isDead && report.damagedPacks.contains($0.name)
+            }
             guard !damaged.isEmpty else { return }
             try run.eachSession { try $0.listPacks() }
             try run.receive(damaged)
@@ -89,37 +93,63 @@ extension RemoteSession {
         var (report, replaced, named) = (VerifyReport(), Set<Segment.ID>(), Set(remote.seen.keys))
         var (intact, broken): (Set<Segment.ID>, Set<Segment.ID>) = ([], [])
         try Array(segments).transfer { _, copies -> Segment.Header? in
-            guard let file = try storage.download(segment: copies, from: store, keys: storage.keys, monitor: meter.monitor), let name = copies[0].name
+            guard
+                let file = try storage.download(
+                    segment: copies, from: store, keys: storage.keys, monitor: meter.monitor), let name = copies[0].name
             else { return nil }
-            return try SegmentReader(.init(name: name, path: file.temporary), on: storage.store.disk, keys: storage.keys).header
+            return try SegmentReader(
+                .init(name: name, path: file.temporary), on: storage.store.disk, keys: storage.keys
+            ).header
         } then: { segment, header in
             if header == nil { broken.insert(segment.key) } else { intact.insert(segment.key) }
             replaced.formUnion(header?.replaces ?? [])
             named.formUnion(header?.parents ?? [])
         }
         let remedy = "`coffer verify --remote \(remote.name) --repair` mends it, if this device has it."
-        func note(_ problem: String, _ item: Item? = nil) { report.problems.append(.init(description: "on \(remote.name), \(problem). \(remedy)", item: item)) }
+        func note(_ problem: String, _ item: Item? = nil) {
+            report.problems.append(.init(description: "on \(remote.name), \(problem). \(remedy)", item: item))
+        }
         // An as-of recovery needs a backup's replaced segments too.
-        for id in broken.sorted() where !replaced.contains(id) || remote.isBackup { note("segment \(id)… is altered or cut short") }
-        for id in named.subtracting(intact).subtracting(broken).subtracting(replaced).sorted() { note("segment \(id)… is missing") }
+        for id in broken.sorted() where !replaced.contains(id) || remote.isBackup {
+            note("segment \(id)… is altered or cut short")
+        }
+        for id in named.subtracting(intact).subtracting(broken).subtracting(replaced).sorted() {
+            note("segment \(id)… is missing")
+        }
         if remote.isBackup, case let count = try Checkpoint.all(in: store, keys: storage.keys).damaged, count > 0 {
-            storage.notices.post("\(counted(count, "checkpoint")) on \(remote.name) cannot be read. The others are not affected.")
+            storage.notices.post(
+                "\(counted(count, "checkpoint")) on \(remote.name) cannot be read. The others are not affected.")
         }
 
         let damaged = try damagedPacks()
         let listed = try listPacks()
         try storage.withState { state in
             let packs = try state.index.packsInPlay().filter { !$0.isDead }
-            let absent = try packs.filter { listed[$0.name] == nil && remembered.contains($0.name) }.compactMap { try PackCheck($0.name, in: state.index) }
+            let absent = try packs.filter { listed[$0.name] == nil && remembered.contains($0.name) }.compactMap {
+                try PackCheck($0.name, in: state.index)
+            }
             for (pack, blobs) in damaged + absent.map({ ($0.pack, $0.liveBlobs) }) {
-                let items = try state.index.listing(of: Array(Set(blobs.flatMap { try state.index.ids(where: "row IN (SELECT row FROM uses WHERE blob = ?)", $0.id) })))
+                let items = try state.index.listing(
+                    of: Array(
+                        Set(
+                            blobs.flatMap {
+                                try state.index.ids(where: "row IN (SELECT row FROM uses WHERE blob = ?)", $0.id)
+                            })))
                 if items.isEmpty { note("pack \(pack.name) is altered, though no item in it is") }
-                for item in items { note("\"\(item.title)\" (\(item.id.short)) cannot be read: pack \(pack.name.description.prefix(16))… is damaged or missing", item) }
+                for item in items {
+                    note(
+                        "\"\(item.title)\" (\(item.id.short)) cannot be read: pack \(pack.name.description.prefix(16))… is damaged or missing",
+                        item)
+                }
             }
             report.items = try state.index.totals().map(\.count).reduce(0, +)
             report.bytes = packs.filter { listed[$0.name] != nil }.map(\.size).reduce(0, +)
             let unsent = try state.unsentCount(to: remote)
-            if unsent > 0 { storage.notices.post("\(counted(unsent, "object")) of this device's \(unsent == 1 ? "is" : "are") not on \(remote.name). `coffer sync` sends them.") }
+            if unsent > 0 {
+                storage.notices.post(
+                    "\(counted(unsent, "object")) of this device's \(unsent == 1 ? "is" : "are") not on \(remote.name). `coffer sync` sends them."
+                )
+            }
         }
         return report
     }

@@ -45,7 +45,8 @@ package struct FolderStore: Sendable {
 
     package func stage(_ name: ObjectName, as role: ObjectRole) throws -> StagedFile {
         try disk.makeFolder(folder(for: role))
-        return try StagedFile(path(of: name, as: role), temporary: folder(for: role) / "\(name)\(StagedFile.suffix)", on: disk)
+        return try StagedFile(
+            path(of: name, as: role), temporary: folder(for: role) / "\(name)\(StagedFile.suffix)", on: disk)
     }
 
     /// Gives staged objects their names, durably. All are flushed first, so that few crashes fall between renames.

@@ -39,7 +39,8 @@ package struct SharedFolder: ObjectStore {
             let path = root / key
             try disk.makeFolder(path.parent)
             // Other devices write here too, so the temporary name is this writer's own.
-            let file = try StagedFile(path, temporary: path.adding(suffix: ".\(Random.bytes(4).hex)\(StagedFile.suffix)"), on: disk)
+            let file = try StagedFile(
+                path, temporary: path.adding(suffix: ".\(Random.bytes(4).hex)\(StagedFile.suffix)"), on: disk)
             try file.append(payload)
             do {
                 try file.place()

@@ -93,7 +93,8 @@ package struct BlobLocation: Sendable, Hashable {
 
     /// What is left of this location without a range of the blob.
     package func parts(outside cut: Range<Int>) -> [BlobLocation] {
-        [range.clamped(to: 0..<cut.lowerBound), range.clamped(to: cut.upperBound..<Int.max)].filter { !$0.isEmpty }.map {
+        [range.clamped(to: 0..<cut.lowerBound), range.clamped(to: cut.upperBound..<Int.max)].filter { !$0.isEmpty }.map
+        {
             BlobLocation(pack: pack, offset: offset + $0.lowerBound - range.lowerBound, range: $0, isDead: isDead)
         }
     }

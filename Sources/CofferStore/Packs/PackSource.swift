@@ -75,7 +75,8 @@ package final class RemotePacks: PackSource {
 
     private func block(_ number: Int, of key: String) -> [UInt8] {
         if let kept = memory.withLock({ $0.blocks.last { $0.number == number && $0.key == key } }) { return kept.bytes }
-        let bytes = attempt { try store.read(key, range: number * Self.blockSize..<(number + 1) * Self.blockSize) } ?? []
+        let bytes =
+            attempt { try store.read(key, range: number * Self.blockSize..<(number + 1) * Self.blockSize) } ?? []
         memory.withLock { $0.blocks = $0.blocks.suffix(Self.keptBlocks - 1) + [(key, number, bytes)] }
         return bytes
     }

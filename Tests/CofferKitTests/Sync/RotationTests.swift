@@ -1,0 +1,79 @@
+import CofferStore
+import CofferTestSupport
+import Testing
+
+@testable import CofferKit
+
+struct RotationTests {
+    @Test(arguments: [FaultyDisk.Fault.kill, .powerCut])
+    func aRotationSurvivesACrashAtEveryStep(fault: FaultyDisk.Fault) throws {
+        let base = try Fixture()
+        let item = try base.add("zanzibar.bin", noise(9000))
+        let slot = try base.vault.enter(Fixture.passphrase).open(in: base.vault).slot
+        try CrashTests().atEveryStep(fault, atLeast: 60) { disk, step in
+            let (copy, phrase) = (try Fixture(copying: base, on: disk.disk), RecoveryPhrase.random())
+            let isDone = (try? copy.vault.rotate(copy.space.storage, slot: slot, to: phrase, removing: nil)) != nil
+            try disk.settle()
+            let stale = copy.reopened()
+            let current = try #require(try slot.phrase(in: stale.vault))
+            #expect(current == phrase || !isDone && current == base.phrase, "step \(step)")
+            // An agent that still has the old key must not take writes that the new one would never see.
+            if current == phrase { #expect(throws: CofferError.self, "step \(step)") { try stale.trash([item.id]) } }
+            let space = Space(vault: stale.vault, keys: SpaceKeys(current))
+            #expect(
+                try space.original(of: item.id) == noise(9000) && space.verify().problems.map(\.description) == [],
+                "step \(step)")
+            #expect(
+                try stale.vault.store.list(.segment).allSatisfy { space.keys.names.owns($0.name, as: .segment) },
+                "step \(step)")
+        }
+    }
+
+    @Test func factsThatOnlyClaimToBeADevicesOwnAreLeftBehind() throws {
+        let first = try Fixture()
+        let id = try first.add("a.bin", noise(9)).id
+        try first.space.addRemote("box", location: first.scratch["box"])
+        let second = try Fixture(copying: first)
+        try second.edit(id) { $0.addedTags = ["own"] }
+        let own = try #require(second.space.storage.read { try $0.entry(.item(id))[Field.tags["own"]] })
+        let forged = [(Field.tags["forged"], own.version), (Field.tags["made up"], .random()), (.tombstone, .random())]
+            .map { field, version in
+                Fact(
+                    version: version, field: field.name, rule: field.rule, isAutomatic: false, time: own.time,
+                    writer: own.writer, value: [1], blobs: [])
+            }
+        let other = try first.add("b.bin", noise(8)).id
+        try second.space.storage.write { $0.merge(Entry(.item(other), facts: forged + [own])) }
+
+        let phrase = RecoveryPhrase.random()
+        _ = try first.vault.rotate(Fixture.passphrase, to: phrase).sync()
+        let (space, carried) = try second.vault.rejoin(Invitation(phrase: phrase), passphrase: Fixture.passphrase)
+        #expect(try carried == 1 && space.item(id).tags == ["own"] && space.item(other).tags == [])
+    }
+
+    @Test func aNewcomerAwaitsTheHeadsThatPairingNamed() throws {
+        let (first, scratch) = (try Fixture(), try Scratch())
+        try first.space.addRemote("box", location: first.scratch["box"])
+        _ = try first.space.sync()
+        try first.add("a.bin", noise(9))
+        var invitation = Invitation(phrase: first.phrase)
+        (invitation.heads, invitation.source) = (
+            try first.space.withState { $0.heads }, try first.space.remote(named: "box")
+        )
+        let second = try Vault(at: scratch["v"]).join(invitation, passphrase: Fixture.passphrase, cost: Fixture.cost)
+        #expect(try second.sync().awaited == 1)
+        _ = try first.space.sync()
+        #expect(try second.sync().awaited == 0 && second.items().count == 1)
+    }
+
+    @Test func anotherSpaceCannotBeJoinedOverThisOne() throws {
+        let (own, other) = (try Fixture(), try Fixture())
+        let item = try own.add("a.bin", noise(9))
+        try other.space.addRemote("box", location: other.scratch["box"])
+        _ = try other.space.sync()
+        var invitation = Invitation(phrase: other.phrase)
+        invitation.source = try other.space.remote(named: "box")
+        expectError(.failed, "another space") { try own.vault.rejoin(invitation, passphrase: Fixture.passphrase) }
+        #expect(try own.vault.unlock(Fixture.passphrase).items() == [item])
+    }
+}
