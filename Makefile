@@ -4,7 +4,7 @@ RELEASE := .build/release
 RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build demo test lint bench install uninstall clean
+.PHONY: build demo test simulate lint bench install uninstall clean
 
 build:
 	@scripts/install-packages.sh build
@@ -43,3 +43,9 @@ uninstall:
 
 clean:
 	rm -rf .build
+
+# Optimised, and in a build folder of its own, since the tests need other flags than the programs do.
+simulate:
+	@scripts/install-packages.sh build test
+	COFFER_HISTORIES=$(or $(HISTORIES),1000) swift test -c release -Xswiftc -enable-testing \
+		--scratch-path .build/simulate --filter SimulationTests

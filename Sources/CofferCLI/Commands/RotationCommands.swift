@@ -42,10 +42,6 @@ extension Invocation {
         try vault.requireReadable()
         let passphrase = try passphrase()
         let old = attend(try vault.unlock(passphrase))
-        let removed = try name.map(old.device(named:))
-        guard removed?.isThis != true else {
-            throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.")
-        }
         let hasRemotes = try !old.remotes().isEmpty
         do {
             if hasRemotes { console.tell(try monitored { try old.sync(monitor: $0) }) }
@@ -54,6 +50,10 @@ extension Invocation {
             console.say(
                 "Warning: another device says that it has rotated the key. If that was you, run `coffer device join` instead."
             )
+        }
+        let removed = try name.map(old.device(named:))
+        guard removed?.isThis != true else {
+            throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.")
         }
         try confirm(
             "\(removed.map { "Shut out \"\($0.name)\" and make" } ?? "Make") a new phrase? Every other device must then join again."

@@ -66,7 +66,8 @@ extension Entry {
 }
 
 extension Subject {
-    fileprivate var rescued: Subject {
+    /// Where edits go that a purge of this item had not seen.
+    var rescued: Subject {
         Subject(kind: kind, id: Identifier(derivedFrom: Context("rescued item", id: bytes)))
     }
 }

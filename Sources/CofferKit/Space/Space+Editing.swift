@@ -65,8 +65,7 @@ extension Space {
         let fields = Set(record.entry.facts.map(\.field)).subtracting(
             values.map(\.field.name) + [Field.trash.name, Field.rescuedFrom.name])
         for fact in fields.compactMap({ field in sides.first { $0.field == field } ?? record.entry.standing(field).first
-            })
-        {
+        }) {
             let blobs = try withPublicErrors {
                 try record.namingDamage(to: fact.field) {
                     try fact.blobs.map { try reseal($0, into: fact.field == Field.original.name ? originals : derived) }

@@ -3,7 +3,7 @@ import Glibc
 
 /// A folder as a remote: on another disk, or one that a sync tool carries between devices.
 package struct SharedFolder: ObjectStore {
-    private static let deepest = 3
+    private static let deepest = 16
 
     private let root: FilePath
     private let disk: Disk
@@ -18,7 +18,7 @@ package struct SharedFolder: ObjectStore {
     }
 
     package func list(_ folder: String) throws -> [ListedObject] {
-        try translatingErrors { try list(FilePath(folder), depth: 1) }
+        try translatingErrors { try list(below: folder.isEmpty ? "" : folder + "/", depth: 1) }
     }
 
     package func read(_ key: String, range: Range<Int>) throws -> [UInt8]? {
@@ -55,12 +55,14 @@ package struct SharedFolder: ObjectStore {
         try translatingErrors { try disk.remove(root / key) }
     }
 
-    private func list(_ folder: FilePath, depth: Int) throws -> [ListedObject] {
-        try disk.list(root / folder).flatMap { name -> [ListedObject] in
-            guard let status = try disk.status(of: root / folder / name, followingLinks: false) else { return [] }
-            if status.kind == .folder, depth < Self.deepest { return try list(folder / name, depth: depth + 1) }
+    private func list(below prefix: String, depth: Int) throws -> [ListedObject] {
+        try disk.list(root / prefix).flatMap { name -> [ListedObject] in
+            guard let status = try disk.status(of: root / prefix / name, followingLinks: false) else { return [] }
+            if status.kind == .folder, depth < Self.deepest {
+                return try list(below: "\(prefix)\(name)/", depth: depth + 1)
+            }
             guard status.kind == .file else { return [] }
-            return [ListedObject(key: (folder / name).description, size: status.size, stamp: String(status.modified))]
+            return [ListedObject(key: "\(prefix)\(name)", size: status.size, stamp: String(status.modified))]
         }
     }
 

@@ -1,0 +1,57 @@
+import CofferStore
+
+/// Picks out what a device wrote under an old key that the state under the new key lacks.
+struct CarryOver {
+    let from: State
+    let to: State
+
+    func entries() throws -> [Entry] {
+        guard let identity = from.record?.identity else { return [] }
+        let author = Author(identity)
+        var entries: [Entry] = []
+        try from.index.forEachEntry { old in
+            guard old.subject.kind != .pack, old.subject.kind != .device else { return }
+            let own = try carrying(old.facts.filter { author.wrote($0, about: old.subject) }, to: old.subject)
+            entries += own
+            guard let origin = old.rescuedFrom else { return }
+            // An edit that was moved out of a purged item goes back to where it was made, and moves again if need be.
+            entries += try carrying(old.facts.filter { author.wrote($0, about: origin) }, to: origin)
+            // Later edits need the item that the move made, which no device wrote.
+            let frame = old.facts.filter { [Field.kind.name, Field.rescuedFrom.name].contains($0.field) }
+            if !own.isEmpty { entries.append(Entry(old.subject, facts: frame)) }
+        }
+        return try entries + packs(for: entries.flatMap(\.blobs))
+    }
+
+    private func carrying(_ own: [Fact], to subject: Subject) throws -> [Entry] {
+        guard !own.isEmpty else { return [] }
+        let current = try to.index.entry(subject)
+        let new = own.filter { !current.facts.contains($0) && !current.replaced.contains($0.version) }
+        guard !new.isEmpty else { return [] }
+        // A fact that was only moved out of a purged item has been replaced by nobody.
+        let seen = try from.index.entry(subject).replaced.subtracting(
+            from.index.entry(subject.rescued).facts.map(\.version))
+        if new.contains(where: { $0.rule == .tombstone }) { return [Entry(subject, facts: new, replacing: seen)] }
+        // Only what these facts could have replaced: anything else may be a removed device's doing.
+        let rivals = current.facts.filter { fact in new.contains { $0.field == fact.field } }
+        return [Entry(subject, facts: new, replacing: seen.intersection(rivals.map(\.version)))]
+    }
+
+    /// Says where blobs lie, whoever packed them: a wrong place could only fail to verify.
+    private func packs(for blobs: [Blob]) throws -> [Entry] {
+        var names: Set<ObjectName> = []
+        for location in try blobs.flatMap({ try from.index.locations(of: $0.id) })
+        where try !location.isDead || from.store.hasCopy(of: location.pack, as: .pack) {
+            names.insert(location.pack)
+        }
+        // Repacking may have left this device with the only copy of older blobs.
+        for pack in try from.index.packsInPlay() where try from.store.hasCopy(of: pack.name, as: .pack) {
+            let extents = try from.index.entry(.pack(pack.name)).pack?.extents ?? []
+            if try extents.contains(where: { try to.index.isLive($0.blob) }) { names.insert(pack.name) }
+        }
+        return try names.filter { try to.index.entry(.pack($0)).pack == nil }.map { name in
+            Entry(
+                .pack(name), facts: try from.index.entry(.pack(name)).facts.filter { $0.field == Field.contents.name })
+        }
+    }
+}
