@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 
 import storing
+import syncing
 from measuring import RUNS, scratch_folder
 
-BENCHMARKS = {"large": storing.large_file, "small": storing.small_files}
+BENCHMARKS = {"large": storing.large_file, "small": storing.small_files, "sync": syncing.first_sync, "change": syncing.one_change}
 
 
 def main() -> int:

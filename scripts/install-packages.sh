@@ -11,7 +11,7 @@ packages_for() {
         ;;
     test) echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl ;;
     lint) echo shellcheck python3 python3-venv ;;
-    bench) echo python3 age restic time ;;
+    bench) echo python3 age restic time strace ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
     esac
 }
