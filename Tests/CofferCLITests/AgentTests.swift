@@ -11,6 +11,13 @@ struct AgentTests {
         #expect(try shell.run("ls run/coffer").text.isEmpty)
     }
 
+    @Test func lockFindsTheAgentFromAnyEnvironmentAndWithoutAReadableVault() throws {
+        let shell = try Shell()
+        try shell.run(
+            "mv vault/vault.json . && env -u XDG_RUNTIME_DIR coffer lock && mv vault.json vault", saying: "Locked.")
+        try shell.run("coffer ls", exits: 3)
+    }
+
     @Test func anIdleAgentLocksItself() throws {
         let shell = try Shell()
         try shell.run("coffer config lock.idle 1s && coffer unlock --passphrase-file pass")

@@ -125,6 +125,8 @@ struct SyncTests {
         try shell.run(
             "a search zanzibar | grep lease && a cat visa | cmp - keep/visa.bin && a cat scan", exits: 1,
             saying: "mounted")
+        try shell.run("mv away box; a remote rm box --erase --yes", exits: 1, saying: "not erased")
+        try shell.run("mv box away")
         for (name, source) in [("b", "usb-away"), ("c", "file")] {
             try shell.recover(name, from: source)
             try shell.run("\(name) cat scan | cmp - in/scan.bin")
@@ -155,6 +157,7 @@ struct SyncTests {
         #expect(
             try shell.titles(on: "c") == ["t9"]
                 && shell.run("c remote ls --json").array.first?["backup"] as? Bool == true)
+        try shell.run("c remote rm origin && c remote add again usb", saying: "only ever add")
         #expect(try shell.run("a recovery show").text.contains(shell.scratch["usb"]))
     }
 

@@ -52,6 +52,14 @@ struct TranscriptTests {
         try shell.run("coffer ls --passphrase-file pass")
     }
 
+    @Test func noVaultIsMadeWhosePhraseWasNotShownAndItsFolderIsPrivate() throws {
+        let shell = try Shell(bare: true)
+        try shell.run("mkdir -m 755 vault && coffer init --passphrase-file pass > /dev/full", exits: 1)
+        #expect(
+            try shell.run("coffer init \(Shell.cheap) --passphrase-file pass >/dev/null && stat -c %a vault").text
+                == "700\n")
+    }
+
     @Test func badInputNeverStopsTheBatch() throws {
         let shell = try Shell()
         try shell.run(

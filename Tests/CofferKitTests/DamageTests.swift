@@ -131,6 +131,31 @@ struct DamageTests {
         }
     }
 
+    @Test func anAlteredSegmentIsDamageEvenOnADeviceThatNeverHeldIt() throws {
+        let vault = try Fixture()
+        try vault.add("a.bin", noise(9))
+        try flipByte(of: vault.paths(in: "segments")[0])
+        for name in ["local", "index"] { try remove("\(vault.folder)/\(name)") }
+        let space = try vault.vault.recover(phrase: vault.phrase, newPassphrase: Fixture.passphrase)
+        expectError(.damaged, "may be missing") { try space.requireComplete() }
+    }
+
+    @Test func purgingReachesIntoASegmentThatWasGivenUp() throws {
+        let vault = try Fixture()
+        for number in 0..<400 { try vault.scratch.write("in/file-\(number)-", noise(9, seed: number)) }
+        _ = try vault.space.add([vault.scratch["in"]])
+        let largest = try #require(
+            vault.paths(in: "segments").max { try contents(of: $0).count < contents(of: $1).count })
+        try flipByte(of: largest, at: 100_000)
+        try remove(vault.folder + "/index")
+        _ = try vault.space.repair(givingUpLostSegments: true)
+        let survivors = try vault.space.items()
+        #expect((200..<400).contains(survivors.count))
+        #expect(try vault.space.purge([survivors[0].id]).unfinished == nil)
+        #expect(try !vault.space.storedEntries().contains { $0.encoded.holds(survivors[0].title.utf8) })
+        #expect(try vault.space.items().count == survivors.count - 1)
+    }
+
     @Test func repairRewritesPaddingReadsTextAgainAndReplacesTheDeviceRecord() throws {
         try withVault { vault in
             let id = try vault.add("a.txt", text: "boiler from zanzibar").id

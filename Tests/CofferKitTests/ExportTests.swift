@@ -53,6 +53,20 @@ struct ExportTests {
         }
     }
 
+    @Test func theLatestOfSeveralExportsIntoOneFolderWins() throws {
+        let vault = try Fixture()
+        let name = String(repeating: "n", count: 251) + ".bin"
+        let id = try vault.add(name, noise(9)).id
+        for title in ["one", "two", "one"] {
+            try vault.edit(id) { $0.title = title }
+            #expect(try vault.space.export(to: vault.scratch["out"]).exported.map(\.file) == [name])
+        }
+        try withVault { other in
+            let report = try other.space.importExport(at: vault.scratch["out"])
+            #expect(report.added.map(\.title) == ["one"])
+        }
+    }
+
     @Test func aPurgedItemComesBackFromAnExportOnce() throws {
         try withVault { vault in
             let id = try vault.add("a.bin", noise(9)).id

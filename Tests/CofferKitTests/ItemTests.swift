@@ -122,6 +122,23 @@ struct ItemTests {
         }
     }
 
+    @Test func anItemThatLeftTheTrashMeanwhileIsNotPurgedWithIt() throws {
+        try withVault { vault in
+            let id = try vault.add("a.bin", noise(9)).id
+            expectError(.failed, "out of the trash") { try vault.space.purge([id], expectingInTrash: [id]) }
+            #expect(try vault.space.items().count == 1)
+        }
+    }
+
+    @Test func aLinkToAFolderAboveTakesInNothingBesideWhatWasGiven() throws {
+        try withVault { vault in
+            for name in ["home/secret", "home/docs/ odd /a"] { try vault.scratch.write(name, name) }
+            symlink("..", vault.scratch["home/docs/up"])
+            let report = try vault.space.add([vault.scratch["home/docs"]])
+            #expect(report.added.map(\.folder) == ["docs/odd"] && report.skipped.count == 1)
+        }
+    }
+
     @Test func aCopyOutlivesThePurgeOfItsSource() throws {
         try withVault { vault in
             let source = try vault.add("zanzibar.txt", text: String(repeating: "boiler ", count: 200_000)) {

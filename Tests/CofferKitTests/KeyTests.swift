@@ -46,6 +46,17 @@ struct KeyTests {
         }
     }
 
+    @Test func theOldPassphraseIsRefusedEvenIfItsSlotCouldNotBeFound() throws {
+        let fixture = try Fixture()
+        try flipByte(of: SlotRecord.file(for: fixture.space.keys, in: fixture.vault).path.description)
+        let notices = Shared("")
+        try fixture.vault.recover(phrase: fixture.phrase, newPassphrase: Passphrase("new")).onNotice {
+            notices.value += $0
+        }
+        expectError(.locked) { try fixture.vault.unlock(Fixture.passphrase) }
+        #expect(notices.value.contains("could not be found and deleted"))
+    }
+
     @Test func aDamagedKeyFileIsNotMistakenForAWrongPassphrase() throws {
         let base = try Fixture()
         let slots = try #require(SlotRecord.file(for: base.space.keys, in: base.vault).read(SlotRecord.init).value)

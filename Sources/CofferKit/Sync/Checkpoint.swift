@@ -17,6 +17,13 @@ struct Checkpoint {
             name.key(as: .checkpoint), .bytes(SmallObject.seal(value, key: keys.segments, context: Self.context(name))))
     }
 
+    /// Whether some device uses a store as a backup of the space.
+    static func exists(in store: any ObjectStore, names: [NameKey]) throws -> Bool {
+        try store.list(ObjectRole.checkpoint.folder).compactMap(\.name).contains { name in
+            names.contains { $0.owns(name, as: .checkpoint) }
+        }
+    }
+
     /// A space's checkpoints in a store, and how many more are there and cannot be read.
     static func all(in store: any ObjectStore, keys: SpaceKeys) throws -> (intact: [Checkpoint], damaged: Int) {
         let own = try store.list(ObjectRole.checkpoint.folder).compactMap { object in

@@ -19,6 +19,8 @@ final class RemoteSession {
     var soundSegments: Set<Segment.ID> = []
     /// This space's packs there, or nil while they have not been listed.
     private(set) var packs: [ObjectName: [ListedObject]]?
+    /// Temporary files among its packs, whoever left them.
+    private(set) var unfinishedWrites: [ListedObject] = []
     /// Set when something has gone from the remote, so that what is remembered of its packs may be wrong too.
     var mustListPacks = false
     /// Whether it has all that this device had when the sync began to send.
@@ -67,6 +69,7 @@ final class RemoteSession {
             return own
         }
         packs = own
+        unfinishedWrites = listed[nil]?.filter { $0.key.hasSuffix(StagedFile.suffix) } ?? []
         return own
     }
 

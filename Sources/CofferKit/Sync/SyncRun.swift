@@ -120,6 +120,7 @@ final class SyncRun {
         // Each of these is named by a live segment, and every live segment has been verified there.
         try session.deleteSegments(retired)
         let there = try storage.read { try $0.packs(on: session.remote) }
+        try session.deleteUnfinishedWrites(of: there)
         try session.deleteDeadPacks(packs.filter { $0.isDead && there.contains($0.name) }.map(\.name))
     }
 

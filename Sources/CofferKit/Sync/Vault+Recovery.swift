@@ -37,15 +37,9 @@ extension Vault {
             var kept = source
             let store = try open(source, access: StoreAccess(keys: SpaceKeys(phrase), isCancelled: monitor.isCancelled))
             // Checkpoints show a backup, and another vault's folder is that vault's to tidy: nothing is deleted in either.
-            let names = SpaceKeys(phrase).names
-            if try store.list(ObjectRole.checkpoint.folder).compactMap(\.name).contains(where: {
-                names.owns($0, as: .checkpoint)
-            })
+            kept.isBackup =
+                try Checkpoint.exists(in: store, names: [SpaceKeys(phrase).names])
                 || store.read(VaultHeader.fileName, range: 0..<1) != nil
-            {
-                kept = Remote(
-                    name: source.name, location: source.location, credentials: source.credentials, isBackup: true)
-            }
             guard try disk.status(of: headerPath) != nil else {
                 var invitation = Invitation(phrase: phrase)
                 invitation.source = kept
