@@ -34,7 +34,7 @@ struct Mailbox {
         for letter in letters { try? store.delete(key(letter)) }
     }
 
-    private func key(_ letter: Letter) -> String {
+    func key(_ letter: Letter) -> String {
         "pairing/\(ObjectName(derivedFrom: code.key(for: "mailbox"), for: Context("\(letter.rawValue) name")))"
     }
 }

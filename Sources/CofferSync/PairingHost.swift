@@ -33,6 +33,8 @@ package struct PairingHost {
         for remote in remotes {
             do {
                 let box = Mailbox(store: try space.open(remote), code: code)
+                try space.expire(
+                    Mailbox.Letter.allCases.map(box.key), on: remote, inMilliseconds: Self.lifeMilliseconds)
                 try box.put(.offer, [])
                 mailboxes.append((remote.name, box))
             } catch  where listener != nil || remotes.count > 1 {

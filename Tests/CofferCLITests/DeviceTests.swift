@@ -48,6 +48,23 @@ struct DeviceTests {
             """, saying: "not paired")
     }
 
+    @Test func aRotationLosesNothingOfAMovedVaultAnUnmountedRemoteOrALostLaptop() throws {
+        let shell = try Shell.devices()
+        try shell.run("a remote add box box && a sync")
+        for name in ["b", "c"] { try shell.recover(name, from: "box") }
+        try shell.run(
+            "echo last > last && c add last && c purge scan --yes && c sync && b sync && b edit last --title Seen")
+        try shell.run("echo mine > mine && b add mine && cp -a b moved && rm -r b && mv moved b && b edit mine --tag t")
+
+        try shell.run("mv box away && mkdir box && a rotate --yes --no-fetch > new-phrase", exits: 5, saying: "mounted")
+        #expect(files(below: shell.scratch["box"]).isEmpty)
+        try shell.run("rmdir box && mv away box && a rotate --finish --yes", saying: "never took in")
+        try shell.run(
+            "b device join --phrase-file new-phrase && a sync && a cat mine", saying: "1 item that other devices made")
+        #expect(try shell.titles(on: "a") == ["Seen", "lease", "mine", "scan"])
+        try shell.run("rm -r c; c recover --from box --phrase-file phrase \(Shell.cheap); c cat last | cmp - last")
+    }
+
     @Test func rotationShutsOutTheOldPhraseAndARemovedDevice() throws {
         let shell = try Shell.devices()
         try shell.run("a remote add box box && a sync")
@@ -77,7 +94,8 @@ struct DeviceTests {
         try shell.run("rm -r c")
         try shell.recover("c", from: "box", saying: "was replaced")
         #expect(try !shell.titles(on: "c").contains("secret"))
-        try shell.run("rm -r c && a rotate --finish --yes")
+        try shell.run("rm -r c && a rotate --finish --yes", saying: "never took in")
+        try shell.run("a rotate --finish --unmerged --yes")
         try shell.recover("c", from: "box", exits: 3, saying: "was replaced")
         try shell.run("a recover --phrase-file phrase", exits: 3)
         try shell.run("mv new-phrase phrase")

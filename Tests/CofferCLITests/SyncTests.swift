@@ -161,6 +161,21 @@ struct SyncTests {
         #expect(try shell.run("a recovery show").text.contains(shell.scratch["usb"]))
     }
 
+    @Test func aSyncDeletesNothingWhereCheckpointsAppearAndSaysWhenItSendsDamage() throws {
+        let shell = try Shell.devices()
+        try shell.run("a remote add box box && a sync")
+        try shell.recover("b", from: "box")
+        try shell.run("a remote rm box && a remote add box box --backup && a sync")
+        let before = try snapshot(of: shell.scratch["box"])
+        try shell.run("b purge scan --yes && b sync", saying: "only ever add")
+        #expect(Set(before.keys).isSubset(of: files(below: shell.scratch["box"])))
+
+        try shell.run(
+            "a remote rm box && for f in $(find a/packs -size +250k); do printf XX | dd of=$f bs=1 seek=999 conv=notrunc; done"
+        )
+        try shell.run("a remote add usb usb --backup && a sync", exits: 4, saying: "damaged on this device")
+    }
+
     @Test func aBackupFileSurvivesDamageToItsStartAndNamesWhatOtherDamageCosts() throws {
         let shell = try Shell.devices()
         try shell.run("a backup file && a backup file", exits: 1, saying: "replaces nothing")

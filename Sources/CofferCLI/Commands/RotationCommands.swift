@@ -2,6 +2,10 @@ import CofferKit
 
 extension Option {
     fileprivate static let finish = Option("finish", flag: "Only delete the old key's segments from the remotes")
+    fileprivate static let unmerged = Option(
+        "unmerged", flag: "With --finish: also those that this device never took in")
+    fileprivate static let noFetch = Option(
+        "no-fetch", flag: "Do not sync first, since a thief may have written with the old key")
     fileprivate static let keepOld = Option("keep-old", flag: "Leave the old key's segments on the remotes for now")
 }
 
@@ -13,22 +17,23 @@ extension Command {
             The old phrase can read nothing that is written afterwards. No content is sealed or sent
             again, and the passphrase stays. Every other device must then join again.
             """,
-        options: [.keepOld, .finish], examples: ["coffer rotate", "coffer rotate --finish"]
+        options: [.noFetch, .keepOld, .finish, .unmerged], examples: ["coffer rotate", "coffer rotate --finish"]
     ) { call in
         guard call.arguments.has(.finish) else { return try call.rotate(removing: nil) }
         let space = try call.space()
-        guard try space.syncStatus().hasOldSegments else {
-            throw CofferError(.failed, "no rotation is waiting to be finished on this device.")
-        }
-        try call.confirm(Invocation.deletionQuestion)
-        try space.retireOldKeys()
+        let unmerged = call.arguments.has(.unmerged)
+        try call.confirm(
+            (unmerged ? "What only the old key's unmerged segments hold will be lost. " : "")
+                + Invocation.deletionQuestion)
+        try space.retireOldKeys(includingUnmerged: unmerged)
         let report = try call.monitored { try space.sync(monitor: $0) }
         call.output(JSON(report)) {}
         return call.console.tell(report)
     }
 
     static let deviceRemove = Command(
-        name: "device rm", operands: "DEVICE", summary: "Shut a device out, by rotating the key", options: [.keepOld],
+        name: "device rm", operands: "DEVICE", summary: "Shut a device out, by rotating the key",
+        options: [.noFetch, .keepOld],
         examples: ["coffer device rm old-laptop"]
     ) { try $0.rotate(removing: $0.arguments.words[0]) }
 }
@@ -43,21 +48,25 @@ extension Invocation {
         let passphrase = try passphrase()
         let old = attend(try vault.unlock(passphrase))
         let hasRemotes = try !old.remotes().isEmpty
-        do {
-            if hasRemotes { console.tell(try monitored { try old.sync(monitor: $0) }) }
-        } catch let error as CofferError where error.code == .rotated {
-            // Whoever has the old key can leave that notice, so it must not stand in the way.
-            console.say(
-                "Warning: another device says that it has rotated the key. If that was you, run `coffer device join` instead."
-            )
+        try confirm(
+            "\(name.map { "Shut out \"\($0)\" and make" } ?? "Make") a new phrase? Every other device must then join again."
+        )
+        let question =
+            "First fetch what other devices have written, purges too? Say no if a thief may have opened the space."
+        if hasRemotes, !arguments.has(.noFetch), try arguments.has(.yes) || Prompt()?.agrees(to: question) == true {
+            do {
+                console.tell(try monitored { try old.sync(monitor: $0) })
+            } catch let error as CofferError where error.code == .rotated {
+                // Whoever has the old key can leave that notice, so it must not stand in the way.
+                try confirm(
+                    "Another device says that it has rotated the key. If that was you, use `coffer device join`. Rotate anyway?"
+                )
+            }
         }
         let removed = try name.map(old.device(named:))
         guard removed?.isThis != true else {
             throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.")
         }
-        try confirm(
-            "\(removed.map { "Shut out \"\($0.name)\" and make" } ?? "Make") a new phrase? Every other device must then join again."
-        )
         let phrase = RecoveryPhrase.random()
         try handOver(phrase)
         let space = try switchingKeys(in: vault) { try vault.rotate(passphrase, to: phrase, removing: removed?.id) }
@@ -82,6 +91,8 @@ extension Invocation {
         let shared = remotes.filter { !$0.isPeer }.map(\.name).joined(separator: ", ")
         let exposed = [
             "everything that was in the space until now, to whoever had the old phrase or a device. Renew any sign-in code secret or password among it.",
+            others.isEmpty
+                ? nil : "whatever another device syncs before it has heard of this, which is still under the old key.",
             "old backup files and backup remotes, which the old phrase still opens.",
             shared.isEmpty
                 ? nil

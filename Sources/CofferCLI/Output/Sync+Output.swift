@@ -92,6 +92,10 @@ extension Console {
             say("\(counted(report.conflicts, "item")) changed on two devices at once: see `coffer conflicts`.")
         }
         if report.wasCancelled { say("Interrupted. `coffer sync` carries on.") }
+        if report.failed.contains(where: { $0.reason.contains("not paired") }) {
+            say("If the key was rotated there, run `coffer device pair` on that device and `coffer device join` here.")
+        }
+        if report.foundDamage { return .damaged }
         guard !report.failed.isEmpty || report.wasCancelled else { return .done }
         return report.synced.isEmpty && report.sent + report.received == 0 && !report.wasCancelled ? .failed : .partly
     }

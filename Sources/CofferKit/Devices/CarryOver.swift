@@ -5,22 +5,21 @@ struct CarryOver {
     let from: State
     let to: State
 
-    func entries() throws -> [Entry] {
-        guard let identity = from.record?.identity else { return [] }
-        let author = Author(identity)
-        var entries: [Entry] = []
+    /// Also returns how many items that the new state lacks were made elsewhere, and so stay behind.
+    func entries() throws -> (entries: [Entry], itemsLeft: Int) {
+        guard let identity = from.record?.identity else { throw MalformedData() }
+        let own = try OwnFacts(identity, in: from.storage.vault)
+        var (entries, itemsLeft): ([Entry], Int) = ([], 0)
         try from.index.forEachEntry { old in
             guard old.subject.kind != .pack, old.subject.kind != .device else { return }
-            let own = try carrying(old.facts.filter { author.wrote($0, about: old.subject) }, to: old.subject)
-            entries += own
-            guard let origin = old.rescuedFrom else { return }
             // An edit that was moved out of a purged item goes back to where it was made, and moves again if need be.
-            entries += try carrying(old.facts.filter { author.wrote($0, about: origin) }, to: origin)
-            // Later edits need the item that the move made, which no device wrote.
-            let frame = old.facts.filter { [Field.kind.name, Field.rescuedFrom.name].contains($0.field) }
-            if !own.isEmpty { entries.append(Entry(old.subject, facts: frame)) }
+            for subject in [old.subject, old.rescuedFrom].compactMap({ $0 }) {
+                entries += try carrying(old.facts.filter { own.contains($0, about: subject) }, to: subject)
+            }
+            guard let original = old[.original], !own.contains(original, about: old.subject) else { return }
+            if try to.index.entry(old.subject).facts.isEmpty { itemsLeft += 1 }
         }
-        return try entries + packs(for: entries.flatMap(\.blobs))
+        return (try entries + packs(for: entries.flatMap(\.blobs)), itemsLeft)
     }
 
     private func carrying(_ own: [Fact], to subject: Subject) throws -> [Entry] {

@@ -54,9 +54,10 @@ extension Vault {
             guard try disk.status(of: SlotRecord.file(for: new.keys, in: self).path) == nil else {
                 throw CofferError(.failed, "that space cannot be joined from this vault. Use another --vault.")
             }
-            try begin(invitation, as: identity, from: state.syncRecord().movedToNewKey(), keys: new.keys)
+            try begin(invitation, as: identity, from: state.syncRecordForNewKey(merged: []), keys: new.keys)
         }
         try new.receiveFacts(trusting: invitation.host, monitor: monitor)
+        var warning: String?
         let carried = try old.withState { before in
             try new.withState(lockedBy: before) { after in
                 let lineages = try [before, after].map {
@@ -65,7 +66,7 @@ extension Vault {
                 guard !after.known.isEmpty, after.health.allowsFreeing else {
                     throw CofferError(
                         .failed,
-                        "the space under its new key has not all arrived. Nothing was changed: sync the other device, and try again."
+                        "the space under its new key has not all arrived. Nothing was changed: sync the other device and try again. With no remote but that device, join with a code."
                     )
                 }
                 guard lineages[0].contains(where: lineages[1].contains) else {
@@ -76,7 +77,12 @@ extension Vault {
                     throw CofferError(
                         .failed, "that is an older key of this space. It is the other device that must join this one.")
                 }
-                let entries = try CarryOver(from: before, to: after).entries()
+                let (entries, itemsLeft) = try CarryOver(from: before, to: after).entries()
+                if itemsLeft > 0 {
+                    warning =
+                        "\(counted(itemsLeft, "item")) that other devices made under the old key did not come along. They come when "
+                        + "those devices join again, and the old phrase still recovers them from a remote that has them."
+                }
                 try KeyChange.perform(from: old.keys, slot: slot, to: invitation.phrase, in: self) {
                     try after.write { entries.forEach($0.merge) }
                     let holdings = try before.packRecord()
@@ -85,7 +91,9 @@ extension Vault {
                 return entries.filter { $0.subject.kind != .pack }.map(\.facts.count).reduce(0, +)
             }
         }
-        return (settled(new.keys), carried)
+        let space = settled(new.keys)
+        warning.map(space.notify)
+        return (space, carried)
     }
 
     /// Writes the local records of a space that has no segment here yet. The caller holds the lock.

@@ -29,11 +29,8 @@ extension Vault {
                 guard removed != author.id.description else {
                     throw CofferError(.invalid, "a device cannot remove itself. Do it from another one.")
                 }
-                var sync = try state.syncRecord().movedToNewKey()
-                sync.oldKeys.append(
-                    .init(
-                        names: old.keys.nameSecret, noticeName: RotationNotice.name(for: old.keys),
-                        notice: RotationNotice.seal(time: now, keys: old.keys)))
+                let merged = try state.index.retiredSegments().union(state.known.filter(\.value.isWhole).keys)
+                let sync = try state.syncRecordForNewKey(merged: merged)
                 let lineage = Assignment(
                     Field.earlierNames[Random.bytes(8).hex], bytes: old.keys.nameSecret.bytes.withBytes { Array($0) })
 
@@ -77,22 +74,34 @@ extension Vault {
 }
 
 extension Space {
-    /// Lets the next sync delete, from every remote but backups, the segments of keys that were rotated away here.
-    public func retireOldKeys() throws {
+    /// Lets syncs delete the segments of this space's earlier keys, from every remote but backups.
+    ///
+    /// - Parameter includingUnmerged: Whether those go too that this device had not taken in when it rotated. They
+    ///   may hold a lost device's last writes, or a thief's.
+    public func retireOldKeys(includingUnmerged: Bool = false) throws {
         try withState { state in
             try state.updateSyncRecord { record in
-                for position in record.oldKeys.indices { record.oldKeys[position].isRetired = true }
+                for position in record.oldKeys.indices where record.oldKeys[position].deletion != .all {
+                    record.oldKeys[position].deletion = includingUnmerged ? .all : .merged
+                    if includingUnmerged { record.oldKeys[position].merged = [] }
+                }
             }
         }
     }
 }
 
-extension SyncRecord {
-    /// The same remotes and settings, with nothing yet known to be on them.
-    func movedToNewKey() -> SyncRecord {
-        var moved = self
+extension State {
+    /// The same remotes and settings, with nothing yet known to be on them, and with this key as an old one.
+    func syncRecordForNewKey(merged: Set<Segment.ID>) throws -> SyncRecord {
+        var moved = try syncRecord()
         (moved.rotatedAway, moved.lastBackupFile) = (0, 0)
-        for position in remotes.indices { (moved.remotes[position].seen, moved.remotes[position].lastSync) = ([:], 0) }
+        for (position, remote) in moved.remotes.enumerated() {
+            (moved.remotes[position].seen, moved.remotes[position].lastSync) = ([:], 0)
+            moved.remotes[position].oldSegments += remote.isBackup || remote.isPeer ? 0 : remote.seen.count
+        }
+        let notice = RotationNotice.seal(time: now, keys: keys)
+        moved.oldKeys.append(
+            .init(names: keys.nameSecret, noticeName: RotationNotice.name(for: keys), notice: notice, merged: merged))
         return moved
     }
 }

@@ -82,7 +82,7 @@ extension Manifest.Line {
         let entry = record.entry
         for (field, path) in Self.textFields { self[keyPath: path] = entry.text(field) }
         (id, title, size, tags) = (record.id.description, record.title, record.original?.length, record.tags)
-        favourite = record.isFavourite
+        (kind, favourite) = (record.kind.rawValue, record.isFavourite)
         fields = record.fields.mapValues { Value(type: $0.type.rawValue, value: $0.text) }
         added = Timestamp.text(record.added)
         modified = entry.number(.modified).map(Timestamp.text)

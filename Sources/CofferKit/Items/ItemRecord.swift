@@ -7,9 +7,12 @@ struct ItemRecord {
     let kind: Item.Kind
     let trashing: Entry.Trashing?
 
-    /// Nil if the item is purged, or if the facts that made it have not arrived.
+    /// Nil if the item is purged. A user's text shows even if the facts that made its item have not arrived.
     init?(_ entry: Entry) {
-        guard entry.subject.kind == .item, !entry.isPurged, let kind = entry.text(.kind) else { return nil }
+        guard entry.subject.kind == .item, !entry.isPurged,
+            let kind = entry.text(.kind)
+                ?? (entry.facts.contains(where: \.outlivesPurge) ? Item.Kind.file.rawValue : nil)
+        else { return nil }
         (self.entry, self.kind, trashing) = (entry, Item.Kind(rawValue: kind), entry.trashing)
     }
 

@@ -8,6 +8,7 @@ extension Space {
         of id: Item.ID, range: Range<Int> = 0..<Int.max, _ body: (UnsafeRawBufferPointer) throws -> Void
     ) throws {
         guard try stream(.original, of: id, range: range, body) else {
+            try requireComplete()
             throw CofferError(.notFound, "item \(id.short) has no file.")
         }
     }

@@ -169,8 +169,11 @@ final class State {
         let place = try DeviceRecord.place(of: storage.vault)
         if let record, record.place == place { return Author(record.identity) }
         var renewed = record ?? DeviceRecord(place: place)
+        let earlier = renewed.identity
         (renewed.identity, renewed.place) = (.random(), place)
+        try OwnFacts(earlier, in: storage.vault).handDown(to: renewed.identity, in: self)
         try save(renewed)
+        try store.disk.remove(OwnFacts.file(for: earlier, in: storage.vault).path)
         return Author(renewed.identity)
     }
 }

@@ -14,6 +14,12 @@ package struct Remote: Equatable, Sendable {
     /// When it last held all that this device had, or 0.
     var lastSync = 0
     var lastProblem = ""
+    /// Whether it has ever held the space, under any key. If it then looks empty, it may only be unmounted.
+    var hasHeld = false
+    /// How many segments of earlier keys it was last seen to have.
+    var oldSegments = 0
+    /// Pairing files to delete, each with the time after which it is of no use.
+    var expiring: [String: Int] = [:]
     /// The live segments that were verified there, each with a digest of how it was listed then.
     var seen: [Segment.ID: [UInt8]] = [:]
 
@@ -28,6 +34,8 @@ package struct Remote: Equatable, Sendable {
         (id, name, location) = (try reader.id(), try reader.text(), try reader.text())
         credentials = Dictionary(try reader.list { (try $0.text(), try $0.text()) }) { $1 }
         (isBackup, lastSync, lastProblem) = (try reader.flag(), try reader.int64(), try reader.text())
+        (hasHeld, oldSegments) = (try reader.flag(), try reader.number())
+        expiring = Dictionary(try reader.list { (try $0.text(), try $0.int64()) }) { $1 }
         seen = Dictionary(try reader.list { (try $0.id(), try $0.counted()) }) { $1 }
     }
 
@@ -42,6 +50,12 @@ package struct Remote: Equatable, Sendable {
         writer.byte(isBackup ? 1 : 0)
         writer.int64(lastSync)
         writer.text(lastProblem)
+        writer.byte(hasHeld ? 1 : 0)
+        writer.number(oldSegments)
+        writer.list(expiring.sorted { $0.key < $1.key }) { writer, pair in
+            writer.text(pair.key)
+            writer.int64(pair.value)
+        }
         writer.list(seen.sorted { $0.key < $1.key }) { writer, pair in
             writer.id(pair.key)
             writer.counted(pair.value)

@@ -49,17 +49,9 @@ extension RemoteSession {
         return isCovered
     }
 
-    /// Deletes what cut transfers left of packs that are now there whole.
-    func deleteUnfinishedWrites(of whole: Set<ObjectName>) throws {
-        for file in unfinishedWrites
-        where ObjectName(file: FilePath(file.key).lastComponent).map(whole.contains) == true {
-            try store.delete(file.key)
-        }
-    }
-
     /// Deletes those of some dead packs whose live blobs the remote has intact in others.
     func deleteDeadPacks(_ names: [ObjectName]) throws {
-        guard !names.isEmpty else { return }
+        guard try !names.isEmpty && mayDelete() else { return }
         let listed = try listPacks()
         var deleted: [ObjectName] = []
         for name in names where try covers(name) {

@@ -3,18 +3,18 @@ import CofferStore
 
 /// Receiving and sending facts.
 extension RemoteSession {
-    /// A store could otherwise fill this device's disk with one file.
-    private static let largestSegment = 1 << 30
-
     /// Takes in the segments that this device lacks, and verifies those that have changed there.
-    func receiveSegments(_ options: SyncOptions) throws {
+    func receiveSegments(_ options: SyncOptions, oldKeys: [SyncRecord.OldKey]) throws {
         try listSegments()
         if !options.onlyReceives, let time = try RotationNotice.time(in: store, listing: listing, keys: storage.keys) {
             try storage.withState { try $0.updateSyncRecord { $0.rotatedAway = max(1, time) } }
             throw RotationNotice.error
         }
         let remembered = remote.seen
-        guard remembered.isEmpty || !segments.isEmpty || options.refills else {
+        guard
+            !remote.hasHeld || !segments.isEmpty || options.refills
+                || oldKeys.contains(where: { !segments(of: $0).isEmpty })
+        else {
             throw CofferError(
                 .failed,
                 "it has nothing of this space, though it had before. If its disk is not mounted, mount it. "
@@ -78,6 +78,7 @@ extension RemoteSession {
                     return broken.append(segment.id)
                 }
                 soundSegments.insert(segment.id)
+                remote.hasHeld = true
                 remote.seen[segment.id] = Self.stamp(of: segment.copies)
                 if segment.isNeeded { arrived.append(file) }
             }
@@ -94,7 +95,7 @@ extension RemoteSession {
     /// An intact copy, staged, or nil if there is none.
     private func download(_ copies: [ListedObject]) throws -> StagedFile? {
         try storage.download(
-            segment: copies.filter { $0.size <= Self.largestSegment }, from: store, keys: storage.keys,
+            segment: copies, from: store, keys: storage.keys,
             monitor: meter.monitor)
     }
 
@@ -114,30 +115,10 @@ extension RemoteSession {
         _ = try verifyChangedSegments()
     }
 
-    func deleteSegments(_ ids: some Sequence<Segment.ID>) throws {
-        try ids.flatMap { segments[$0] ?? [] }.transfer {
-            try store.delete($0.key)
-        } then: { _, _ in
-        }
+    func deleteSegments(_ ids: [Segment.ID]) throws {
+        guard try !ids.isEmpty && mayDelete() else { return }
+        try delete(ids.flatMap { segments[$0] ?? [] })
         for id in ids { (segments[id], remote.seen[id]) = (nil, nil) }
-    }
-
-    /// Tells devices that still have an old key to join again and, once the user has agreed, deletes its segments.
-    func retire(_ oldKeys: [SyncRecord.OldKey]) throws {
-        for old in oldKeys where !remote.isPeer {
-            let names = NameKey(old.names)
-            let objects = listing.filter { $0.name.map { names.owns($0, as: .segment) } ?? false }
-            guard !objects.isEmpty else { continue }
-            if !listing.contains(where: { $0.name == old.noticeName }) {
-                try store.put(old.noticeName.key(as: .segment), .bytes(old.notice))
-            }
-            if old.isRetired, allowsDeleting {
-                try objects.transfer {
-                    try store.delete($0.key)
-                } then: { _, _ in
-                }
-            }
-        }
     }
 }
 
@@ -146,7 +127,8 @@ extension Storage {
     func download(segment copies: [ListedObject], from remote: any ObjectStore, keys: SpaceKeys, monitor: Monitor)
         throws -> StagedFile?
     {
-        for copy in copies where copy.size == Padding.paddedSize(copy.size) {
+        // With no limit, a store could fill this device's disk with one file.
+        for copy in copies where (0...1 << 30).contains(copy.size) && copy.size == Padding.paddedSize(copy.size) {
             guard let name = copy.name else { continue }
             let file = try store.stageCopy(of: name, as: .segment)
             let isWhole = try remote.download(copy.key, size: copy.size) { part in

@@ -25,6 +25,7 @@ final class RemoteSession {
     var mustListPacks = false
     /// Whether it has all that this device had when the sync began to send.
     var isComplete = false
+    var expiredFiles: [String] = []
     var report = SyncReport()
 
     init(_ remote: Remote, of storage: Storage, meter: TransferMeter) throws {

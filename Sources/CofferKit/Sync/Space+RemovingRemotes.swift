@@ -87,11 +87,13 @@ extension Space {
 extension State {
     fileprivate func requireCopiesBeyond(_ remote: Remote) throws {
         let holdings = try packRecord()
-        let others = Set(try syncRecord().remotes.filter { $0.id != remote.id }.flatMap(index.packs(on:)))
+        let others = Set(try syncRecord().remotes.filter { $0.id != remote.id && !$0.isPeer }.flatMap(index.packs(on:)))
         let only = try index.packsInPlay().filter {
             !$0.isDead && !holdings.holds($0.name) && !others.contains($0.name)
         }
-        guard try Set(only.map(\.name)).isDisjoint(with: index.packs(on: remote)) else {
+        let (there, isKnown) = (try index.packs(on: remote), try index.lastListing(of: remote) != nil)
+        guard !only.contains(where: { isKnown ? there.contains($0.name) : holdings.elsewhere.contains($0.name.id) })
+        else {
             throw CofferError(
                 .failed,
                 "\(remote.name) has the only copy of some originals. Sync to another remote first, or lift device.size-cap and sync."

@@ -3,15 +3,19 @@ import CofferStore
 
 /// How this device syncs a space. It is sealed, and stays on the device.
 struct SyncRecord: Equatable {
-    /// A key that this device rotated away from.
+    /// A key that this device has left.
     struct OldKey: Equatable {
         let names: SecretKey
         /// Sealed under that key, it tells the devices that still have it to join again.
         let noticeName: ObjectName
         let notice: [UInt8]
-        /// Whether the user has agreed that its segments be deleted from remotes.
-        var isRetired = false
+        /// Its segments whose facts this device brought into the new key.
+        var merged: Set<Segment.ID>
+        var deletion = Deletion.none
     }
+
+    /// Which of an old key's segments the user has agreed to delete from remotes.
+    enum Deletion: UInt8 { case none, merged, all }
 
     var remotes: [Remote] = []
     /// The settings whose names begin with `device.`.
@@ -44,7 +48,8 @@ struct SyncRecord: Equatable {
                     writer.key(old.names)
                     writer.raw(old.noticeName.bytes)
                     writer.counted(old.notice)
-                    writer.byte(old.isRetired ? 1 : 0)
+                    writer.ids(old.merged)
+                    writer.byte(old.deletion.rawValue)
                 }
                 writer.int64(rotatedAway)
                 writer.int64(lastBackupFile)
@@ -60,7 +65,7 @@ extension SyncRecord {
         oldKeys = try reader.list {
             OldKey(
                 names: try $0.key(), noticeName: try ObjectName(from: &$0), notice: try $0.counted(),
-                isRetired: try $0.flag())
+                merged: try $0.ids(), deletion: Deletion(rawValue: try $0.byte()) ?? .none)
         }
         (rotatedAway, lastBackupFile) = (try reader.int64(), try reader.int64())
     }

@@ -18,6 +18,8 @@ public struct SyncReport: Sendable {
     public internal(set) var failed: [Skipped] = []
     /// What was found rolled back, altered or incomplete.
     public internal(set) var warnings: [String] = []
+    /// Whether content that was sent is damaged on this device.
+    public internal(set) var foundDamage = false
     /// Whether the monitor stopped the work. Syncing again carries on.
     public internal(set) var wasCancelled = false
 }

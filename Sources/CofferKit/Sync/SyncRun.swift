@@ -65,7 +65,7 @@ final class SyncRun {
     }
 
     private func exchange(oldKeys: [SyncRecord.OldKey], extra: (SyncRun) throws -> Void) throws {
-        try eachSession { try $0.receiveSegments(options) }
+        try eachSession { try $0.receiveSegments(options, oldKeys: oldKeys) }
         guard !options.onlyFacts, !sessions.isEmpty else { return }
         try eachSession { session in
             let age = try storage.withState { state in
@@ -103,12 +103,8 @@ final class SyncRun {
         }
         guard unconfirmed == 0, !health.isDamaged else { return }
         session.isComplete = missing == 0
-        try session.retire(
-            oldKeys.map {
-                .init(
-                    names: $0.names, noticeName: $0.noticeName, notice: $0.notice,
-                    isRetired: $0.isRetired && missing == 0)
-            })
+        try session.retire(oldKeys)
+        try session.deleteExpiredFiles()
         if session.remote.isBackup, session.isComplete,
             !options.isAutomatic || session.report.sent + report.received > 0
         {
@@ -120,7 +116,7 @@ final class SyncRun {
         // Each of these is named by a live segment, and every live segment has been verified there.
         try session.deleteSegments(retired)
         let there = try storage.read { try $0.packs(on: session.remote) }
-        try session.deleteUnfinishedWrites(of: there)
+        try session.deleteUnfinishedWrites()
         try session.deleteDeadPacks(packs.filter { $0.isDead && there.contains($0.name) }.map(\.name))
     }
 
@@ -137,15 +133,29 @@ final class SyncRun {
         let claim = try storage.store.claimStaging()
         defer { extendLifetime(claim) }
         let wanted = try lacking()
-        if !wanted.allSatisfy({ holdings.holds($0.name) }) {
+        if wanted.contains(where: { !$0.isDead }) {
             for other in others { _ = try? other.listPacks() }  // One that cannot be listed supplies nothing.
         }
+        let damaged = Shared(false)
         let missing = try session.send(packs: wanted.filter { !$0.isDead }) { name in
-            if holdings.holds(name), let file = try storage.open(pack: name) { return file }
+            let local = holdings.holds(name) ? try storage.open(pack: name) : nil
+            let neighbours = JoinedSources([storage.store, UnheldPacks(holdings: holdings, source: remotePacks)])
+            if let local,
+                try storage.check(of: name)?.0.damagedBlobs(in: SinglePack(file: local), neighbours: neighbours).isEmpty
+                    != false
+            {
+                return local
+            }
             // What this device has left to one remote passes through it to another.
             var relayed: File?
             _ = try? fetch(name, from: others) { relayed = try storage.store.disk.open($0.temporary) }
-            return relayed
+            // A damaged pack is still sent, for the sake of the other items in it.
+            if relayed == nil, local != nil { damaged.value = true }
+            return relayed ?? local
+        }
+        if damaged.value {
+            report.foundDamage = true
+            session.warn("a pack that was sent there is damaged on this device too. `coffer verify` names the items.")
         }
         guard !missing.isEmpty else { return 0 }
         // A dead pack that is still here may be the only copy of what a missing one should hold.
@@ -182,6 +192,10 @@ final class SyncRun {
                         }
                         record.remotes[position].lastSync = session.remote.lastSync
                         record.remotes[position].lastProblem = ""
+                        record.remotes[position].isBackup = session.remote.isBackup
+                        record.remotes[position].hasHeld = session.remote.hasHeld
+                        record.remotes[position].oldSegments = session.remote.oldSegments
+                        for key in session.expiredFiles { record.remotes[position].expiring[key] = nil }
                     }
                     guard let problem else { continue }
                     record.remotes[position].lastProblem = problem

@@ -33,7 +33,7 @@ public struct SyncStatus: Sendable {
     public let isBackupStale: Bool
     /// Whether another device has rotated the key, so that this one must join again.
     public let mustJoinAgain: Bool
-    /// Whether this device has rotated the key, and the old key's segments are still to be deleted.
+    /// Whether a remote that is no backup still has segments of an earlier key.
     public let hasOldSegments: Bool
     /// The folders whose originals stay here whatever the size cap.
     public let pinnedFolders: [String]
@@ -49,8 +49,10 @@ extension Space {
                 ? [] : state.index.packsInPlay().filter { !$0.isDead }
             let there = try record.remotes.map(state.index.packs(on:))
             let single = packs.filter { pack in
-                pack.role == .originals
-                    && there.count { $0.contains(pack.name) } + (holdings.holds(pack.name) ? 1 : 0) < 2
+                // A peer also lists what it has evicted, which may be the very copy that this device relies on.
+                let isHeld = holdings.holds(pack.name)
+                let copies = zip(record.remotes, there).count { $1.contains(pack.name) && (isHeld || !$0.isPeer) }
+                return pack.role == .originals && copies + (isHeld ? 1 : 0) < 2
             }
             let backups = record.remotes.filter(\.isBackup).map(\.lastSync)
             let lastBackup = (backups + [record.lastBackupFile]).max() ?? 0
@@ -70,7 +72,7 @@ extension Space {
                     : state.index.itemRows(in: single.map(\.name)).count,
                 lastBackup: date(lastBackup),
                 isBackupStale: (!backups.isEmpty || lastBackup > 0) && state.now - lastBackup > 7 * TrashClock.day,
-                mustJoinAgain: record.rotatedAway != 0, hasOldSegments: record.oldKeys.contains { !$0.isRetired },
+                mustJoinAgain: record.rotatedAway != 0, hasOldSegments: record.remotes.contains { $0.oldSegments > 0 },
                 pinnedFolders: record.pinnedFolders.sorted())
         }
     }

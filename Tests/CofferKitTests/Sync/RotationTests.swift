@@ -66,6 +66,22 @@ struct RotationTests {
         #expect(try second.sync().awaited == 0 && second.items().count == 1)
     }
 
+    @Test func aSyncClearsAwayWhatKilledCommandsLeftOnARemote() throws {
+        let vault = try Fixture()
+        try vault.space.addRemote("box", location: vault.scratch["box"])
+        try vault.add("a.bin", noise(9))
+        let own = files(below: vault.folder).filter { $0.hasPrefix("packs/") || $0.hasPrefix("segments/") }.map {
+            $0 + ".1234.tmp"
+        }
+        let foreign = "segments/\(ObjectName.random()).1234.tmp"
+        for name in own + [foreign, "pairing/old", "pairing/new"] { try vault.scratch.write("box/\(name)", "half") }
+        try vault.space.expire(["pairing/old"], on: vault.space.remote(named: "box"), inMilliseconds: -1)
+        try vault.space.expire(["pairing/new"], on: vault.space.remote(named: "box"), inMilliseconds: 900_000)
+        _ = try vault.space.sync()
+        #expect(
+            try snapshot(of: vault.scratch["box"]).filter { $1.count == 4 }.keys.sorted() == ["pairing/new", foreign])
+    }
+
     @Test func anotherSpaceCannotBeJoinedOverThisOne() throws {
         let (own, other) = (try Fixture(), try Fixture())
         let item = try own.add("a.bin", noise(9))
