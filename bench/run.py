@@ -8,7 +8,12 @@ import storing
 import syncing
 from measuring import RUNS, scratch_folder
 
-BENCHMARKS = {"large": storing.large_file, "small": storing.small_files, "sync": syncing.first_sync, "change": syncing.one_change}
+BENCHMARKS = {
+    "large": storing.large_file,
+    "small": storing.small_files,
+    "sync": syncing.first_sync,
+    "change": syncing.one_change,
+}
 
 
 def main() -> int:

@@ -30,7 +30,9 @@ def bytes_moved(command: str) -> int:
     """What a command reads from and writes to the remote, its listings included, from its system calls."""
     calls = "read,pread64,write,pwrite64,getdents64"
     # Coffer forbids tracing by its own user, but not by the root of its user namespace.
-    shell(f"rm -f trace.*; unshare -r strace -ff -y -s 0 -e trace={calls} -o trace {command} --passphrase-file passphrase")
+    shell(
+        f"rm -f trace.*; unshare -r strace -ff -y -s 0 -e trace={calls} -o trace {command} --passphrase-file passphrase"
+    )
     call = re.compile(rf"\w+\(\d+<{re.escape(str(Path('box').resolve()))}.* = (\d+)$", re.MULTILINE)
     return sum(int(size) for trace in Path().glob("trace.*") for size in call.findall(trace.read_text()))
 
