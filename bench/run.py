@@ -10,6 +10,7 @@ from measuring import RUNS, scratch_folder
 
 BENCHMARKS = {
     "large": storing.large_file,
+    "text": storing.large_text,
     "small": storing.small_files,
     "sync": syncing.first_sync,
     "change": syncing.one_change,

@@ -28,6 +28,18 @@ def large_file() -> Iterator[Result]:
         yield Result(f"memory for {size} GiB", f"add {add:.0f} MiB, cat {cat:.0f} MiB", "100 MiB", max(add, cat) < 100)
 
 
+def large_text() -> Iterator[Result]:
+    """Text is indexed too, and rows of distinct numbers are the worst case for that."""
+    shell("seq -f '%.0f,Müller,payment' 1 9000000 > large.csv")
+    fresh_vault()
+    peaks = [
+        peak_mebibytes(f"coffer {words} > /dev/null")
+        for words in ["add large.csv", "search 500000", "purge large --yes"]
+    ]
+    measured = "add {:.0f} MiB, search {:.0f} MiB, purge {:.0f} MiB".format(*peaks)
+    yield Result("memory for 200 MB of text", measured, "100 MiB", max(peaks) < 100)
+
+
 def make_small_files(folder: Path, count: int) -> None:
     """Files of 2 to 60 KB. They are random, as scans and photos are to a compressor."""
     generator = random.Random(1)

@@ -7,7 +7,7 @@ package enum ReadingLimits {
     /// The most pixels in one image or TIFF page. An A0 sheet at 600 dpi has 558 million.
     package static let pixels = 600_000_000
     /// The most UTF-8 text that is kept from one document.
-    package static let textBytes = 32 << 20
+    package static let textBytes = 16 << 20
     /// The time for one page that suits a caller with no setting of its own.
     package static let secondsPerPage = 120
     /// How many pages in a row may crash or hang a worker before the rest of the document is given up.

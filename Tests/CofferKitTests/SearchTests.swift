@@ -83,6 +83,27 @@ struct SearchTests {
         #expect(summary.snippet.text.contains("the Boiler’s warranty ends"))
     }
 
+    @Test func aLongTextIsSearchedToItsEndAndPurgedWhole() throws {
+        try withVault { vault in
+            let filler = String(repeating: "lörem ipsum dolor\n", count: 35_000)
+            let id = try vault.add("long.txt", text: "boiler \(filler) zanzibar middle \(filler) gas warranty").id
+            try vault.edit(id) { $0.addedTags = ["t"] }
+            for query in ["boiler warranty", "\"gas warr\"* tag:t", "long middle"] {
+                #expect(try vault.titles(query) == ["long"])
+            }
+            for query in ["boiler -warranty", "warranty absent", "warranty tag:other"] {
+                #expect(try vault.titles(query) == [])
+            }
+            #expect(try vault.space.search("warranty").hits.first?.snippet.text.hasSuffix("dolor gas warranty") == true)
+            try vault.space.purge([id])
+            let pages = try SealedPages(SealedPages.Files(for: vault.space.keys, in: vault.vault))
+            var page = [UInt8](repeating: 0, count: SealedPages.pageSize)
+            for number in 0..<pages.pageCount where (try? pages.read(page: number, into: &page)) != nil {
+                #expect(!page.holds("anzibar".utf8))
+            }
+        }
+    }
+
     @Test func searchFollowsEditsAndTheTrash() throws {
         try withVault { vault in
             let id = try vault.add("a.txt", text: "boiler") { $0.title = "first" }.id

@@ -64,7 +64,7 @@ import Testing
 
     @Test func textOverTheLimitIsCutBetweenCharacters() throws {
         let reading = try Reader.real.read(Array(String(repeating: "€", count: ReadingLimits.textBytes / 3 + 9).utf8))
-        #expect(reading.problem == "only the first 32 MiB of its text were read")
+        #expect(reading.problem == "only the first 16 MiB of its text were read")
         #expect(reading.pages.first?.utf8.count == ReadingLimits.textBytes / 3 * 3)
     }
 }

@@ -72,3 +72,11 @@ struct PackTests {
         #expect(files(below: scratch.path).isEmpty)
     }
 }
+
+extension BlobReader {
+    fileprivate func readAll() throws -> [UInt8] {
+        var bytes: [UInt8] = []
+        try read(0..<Int.max) { bytes += $0 }
+        return bytes
+    }
+}

@@ -44,7 +44,7 @@ final class Database {
             """
             PRAGMA page_size = \(SealedPages.pageSize); PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
             PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA locking_mode = EXCLUSIVE;
-            PRAGMA cache_size = -24000;
+            PRAGMA cache_size = -16000;
             """)
     }
 

@@ -6,7 +6,7 @@ extension Index {
         var blob: [UInt8] = []
         var title: [UInt8] = []
         var labels: [UInt8] = []
-        /// Pages, with a form feed between them.
+        /// Pages, with a form feed between them. Of a long text, it is the first piece.
         var body: [UInt8] = []
     }
 
@@ -21,7 +21,9 @@ extension Index {
         for row in try database.all("SELECT row FROM stale", read: { $0.number(0) }) {
             let old = try text(row: row)
             if old != nil { try database.run("DELETE FROM missing_text WHERE row = ?", row) }
-            let new = try record(row: row).map { try text(of: $0, row: row, reusing: old, from: store) }
+            let record = try record(row: row)
+            if let old, !old.blob.isEmpty, old.blob != record?.text?.id.bytes { try removeLongText(row: row) }
+            let new = try record.map { try text(of: $0, row: row, reusing: old, from: store) }
             guard new != old else { continue }
             if let old {
                 try changeWords("(words, rowid, title, labels, body) VALUES ('delete', ?, ?, ?, ?)", row, old)
@@ -59,6 +61,7 @@ extension Index {
         guard try value(for: Self.removedWordsKey) != nil else { return }
         try database.transaction {
             try database.run("INSERT INTO words (words) VALUES ('optimize')")
+            try database.run("INSERT INTO piece_words (piece_words) VALUES ('optimize')")
             try setValue(nil, for: Self.removedWordsKey)
         }
     }
@@ -73,9 +76,10 @@ extension Index {
             return text
         }
         do {
-            let body = try BlobReader(blob, at: locations(of: blob.id), in: store).readAll()
-            (text.blob, text.body) = (blob.id.bytes, body)
+            let reader = try BlobReader(blob, at: locations(of: blob.id), in: store)
+            (text.body, text.blob) = (try indexLongText(reader, length: blob.length, row: row), blob.id.bytes)
         } catch is DamagedBlob {
+            try removeLongText(row: row)
             try database.run("INSERT OR IGNORE INTO missing_text VALUES (?)", row)
         }
         return text

@@ -147,6 +147,8 @@ final class Index {
         CREATE TABLE stale (row INTEGER PRIMARY KEY);
         CREATE TABLE missing_text (row INTEGER PRIMARY KEY);
         CREATE TABLE texts (row INTEGER PRIMARY KEY, blob BLOB, title BLOB, labels BLOB, body BLOB);
+        CREATE TABLE pieces (id INTEGER PRIMARY KEY, pages_before INT, body BLOB);
+        CREATE VIRTUAL TABLE piece_words USING fts5 (body, content = '', tokenize = 'ascii');
         CREATE VIRTUAL TABLE words USING fts5 (title, labels, body, content = '', tokenize = 'ascii');
         """
 }

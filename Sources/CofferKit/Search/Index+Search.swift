@@ -12,20 +12,35 @@ extension Index {
         }
         for (sql, value) in (query.filters + filters).map(\.condition) { require("(\(sql))", value) }
         for (sql, value) in query.excludedFilters.map(\.condition) { require("(\(sql)) IS NOT TRUE", value) }
+        // The rows that have a phrase in their details or first piece, and those that have it in a later piece.
+        let (early, late) = (
+            "row IN (SELECT rowid FROM words WHERE words MATCH ?)",
+            "row IN (SELECT rowid / \(Self.piecesPerItem) FROM piece_words WHERE piece_words MATCH ?)"
+        )
         if !query.excludedPhrases.isEmpty {
             let any = query.excludedPhrases.map(\.expression).joined(separator: " OR ")
-            require("row NOT IN (SELECT rowid FROM words WHERE words MATCH ?)", any)
+            for place in [early, late] { require("NOT \(place)", any) }
         }
-        var (source, order) = ("items", "added, row")
-        if !query.phrases.isEmpty {
-            require("words MATCH ?", query.phrases.map(\.expression).joined(separator: " AND "))
-            // A word weighs most in the title, then in the tags and other details, then in the text.
-            (source, order) = ("words CROSS JOIN items ON row = words.rowid", "bm25(words, 8, 3, 1), added DESC, row")
+        func select(from source: String, where more: [String], _ bound: [String], order: String) throws -> [Int] {
+            var rows: [Int] = []
+            let sql =
+                "SELECT row FROM \(source) WHERE \((conditions + more).joined(separator: " AND ")) ORDER BY \(order)"
+            try database.forEach(sql, values + bound.map { $0 as any DatabaseValue }) { rows.append($0.number(0)) }
+            return rows
         }
-        var rows: [Int] = []
-        let sql = "SELECT row FROM \(source) WHERE \(conditions.joined(separator: " AND ")) ORDER BY \(order)"
-        try database.forEach(sql, values) { rows.append($0.number(0)) }
-        return rows
+        let phrases = query.phrases.map(\.expression)
+        guard !phrases.isEmpty else { return try select(from: "items", where: [], [], order: "added, row") }
+        // A word weighs most in the title, then in the tags and other details, then in the text.
+        let ranked = try select(
+            from: "words CROSS JOIN items ON row = words.rowid", where: ["words MATCH ?"],
+            [phrases.joined(separator: " AND ")],
+            order: "bm25(words, 8, 3, 1), added DESC, row")
+        guard try hasLongText() else { return ranked }
+        let (seen, anywhere) = (Set(ranked), phrases.map { _ in "(\(early) OR \(late))" })
+        let long = try select(
+            from: "items", where: [late] + anywhere,
+            [phrases.joined(separator: " OR ")] + phrases.flatMap { [$0, $0] }, order: "added DESC, row")
+        return ranked + long.filter { !seen.contains($0) }
     }
 }
 

@@ -37,12 +37,22 @@ extension Space {
                 guard let release = try index.record(row: row)?.release(by: .snippet) else { return nil }
                 let text = try release.content.flatMap { _ in try index.text(row: row) } ?? Index.Text()
                 var matches = Matches(of: query.phrases, in: text.body)
-                let isInBody = !matches.isEmpty
+                var (snippet, page, pages) = matches.summary()
+                if release.content != nil, !query.phrases.isEmpty {
+                    try index.forEachPiece(row: row) { _, pagesBefore, piece in
+                        let later = Matches(of: query.phrases, in: piece).summary()
+                        if page == nil, let found = later.page {
+                            (snippet, page) = (later.snippet, found + pagesBefore)
+                        }
+                        pages += later.pages.map { $0 + pagesBefore }.filter { [last = pages.last] in $0 != last }
+                    }
+                }
+                let isInBody = page != nil
                 if !isInBody {
                     let details = [text.labels, text.title].map { Matches(of: query.phrases, in: $0) }
                     matches = details.first { !$0.isEmpty } ?? matches
+                    snippet = matches.summary().snippet
                 }
-                let (snippet, page, pages) = matches.summary()
                 let hasPages = isInBody && release.item.pages != nil
                 return .init(
                     item: release.item, snippet: snippet, page: hasPages ? page : nil, pages: hasPages ? pages : [])

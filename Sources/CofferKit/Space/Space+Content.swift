@@ -78,6 +78,19 @@ enum Pages {
     /// Nil if no page has anything on it.
     static func join(_ pages: [String]) -> [UInt8]? {
         guard pages.contains(where: { !$0.allSatisfy(\.isWhitespace) }) else { return nil }
-        return Array(pages.map { $0.composed.utf8.map { $0 == separator ? 0x0a : $0 } }.joined(separator: [separator]))
+        var bytes: [UInt8] = []
+        bytes.reserveCapacity(pages.reduce(0) { $0 + $1.utf8.count + 1 })
+        for page in pages {
+            // A piece at a time, since composing takes several times a text's size. No line feed composes with anything.
+            var rest = page.utf8[...]
+            while !rest.isEmpty {
+                let end = rest.dropFirst(1 << 18).firstIndex(of: 0x0a) ?? rest.endIndex
+                bytes += String(decoding: rest[..<end], as: UTF8.self).composed.utf8.map { $0 == separator ? 0x0a : $0 }
+                rest = rest[end...]
+            }
+            bytes.append(separator)
+        }
+        bytes.removeLast()
+        return bytes
     }
 }

@@ -28,12 +28,6 @@ package struct BlobReader {
         }
     }
 
-    package func readAll() throws -> [UInt8] {
-        var bytes: [UInt8] = []
-        try read(0..<blob.length) { bytes.append(contentsOf: $0) }
-        return bytes
-    }
-
     /// Hands a range of the sealed bytes to `body` with their offset, after verifying every chunk that it touches.
     package func readSealed(_ range: Range<Int>, _ body: (UnsafeRawBufferPointer, Int) throws -> Void) throws {
         guard range.upperBound <= blob.sealedLength else { throw damage(in: range) }

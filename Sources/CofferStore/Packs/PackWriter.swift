@@ -23,9 +23,10 @@ package final class PackWriter {
     package var hasFailed: Bool { failure != nil }
 
     package func seal(_ bytes: [UInt8]) throws -> Blob {
-        let blob = Blob(length: bytes.count)
-        try append(blob.seal(bytes), of: blob)
-        return blob
+        try seal(length: bytes.count) { buffer, offset in
+            bytes[offset..<offset + buffer.count].withUnsafeBytes(buffer.copyMemory)
+        } didSeal: { _ in
+        }
     }
 
     /// Seals `length` bytes on several threads. `fill` is asked for parts by offset, in any order and at once;
