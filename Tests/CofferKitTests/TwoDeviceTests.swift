@@ -95,6 +95,19 @@ struct TwoDeviceTests {
         }
     }
 
+    @Test func purgingAnEditWhoseItemHasNotArrivedDestroysNoFile() throws {
+        let first = try Fixture()
+        let second = try Fixture(copying: first)
+        let id = try first.add("a.bin", noise(9)).id
+        let early = Set(first.paths(in: "segments"))
+        try first.edit(id) { $0.title = "zanzibar" }
+        let late = try #require(first.paths(in: "segments").first { !early.contains($0) })
+        try overwrite("\(second.folder)/segments/\(FilePath(late).lastComponent)", with: contents(of: late))
+        #expect(try second.space.purge([id]).purged.map(\.title) == ["zanzibar"] && second.space.visible().isEmpty)
+        try second.receive(from: first)
+        #expect(try second.space.items().map(\.title) == ["a"] && second.space.original(of: id) == noise(9))
+    }
+
     @Test func aCopiedFolderBecomesANewDevice() throws {
         let first = try Fixture()
         let writers = try [first, first, Fixture(copying: first)].map { try $0.space.withState { try $0.author().id } }

@@ -10,10 +10,10 @@ struct CarryOver {
         guard let identity = from.record?.identity else { throw MalformedData() }
         let own = try OwnFacts(identity, in: from.storage.vault)
         var (entries, itemsLeft): ([Entry], Int) = ([], 0)
-        try from.index.forEachEntry { old in
+        try from.index.forEachEntryWithOrigins { old, subjects in
             guard old.subject.kind != .pack, old.subject.kind != .device else { return }
             // An edit that was moved out of a purged item goes back to where it was made, and moves again if need be.
-            for subject in [old.subject, old.rescuedFrom].compactMap({ $0 }) {
+            for subject in subjects {
                 entries += try carrying(old.facts.filter { own.contains($0, about: subject) }, to: subject)
             }
             guard let original = old[.original], !own.contains(original, about: old.subject) else { return }
@@ -28,8 +28,11 @@ struct CarryOver {
         let new = own.filter { !current.facts.contains($0) && !current.replaced.contains($0.version) }
         guard !new.isEmpty else { return [] }
         // A fact that was only moved out of a purged item has been replaced by nobody.
-        let seen = try from.index.entry(subject).replaced.subtracting(
-            from.index.entry(subject.rescued).facts.map(\.version))
+        var (seen, place) = (try from.index.entry(subject).replaced, try from.index.entry(subject))
+        while place.isPurged {
+            place = try from.index.entry(place.subject.rescued)
+            seen.subtract(place.facts.map(\.version))
+        }
         if new.contains(where: { $0.rule == .tombstone }) { return [Entry(subject, facts: new, replacing: seen)] }
         // Only what these facts could have replaced: anything else may be a removed device's doing.
         let rivals = current.facts.filter { fact in new.contains { $0.field == fact.field } }

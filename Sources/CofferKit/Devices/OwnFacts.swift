@@ -27,8 +27,8 @@ struct OwnFacts {
         let vault = state.storage.vault
         let next = try OwnFacts(heir, in: vault)
         var tags: [(time: Int, tag: Int)] = []
-        try state.index.forEachEntry { entry in
-            for subject in [entry.subject, entry.rescuedFrom].compactMap({ $0 }) where subject.kind != .pack {
+        try state.index.forEachEntryWithOrigins { entry, subjects in
+            for subject in subjects where subject.kind != .pack {
                 tags += entry.facts.filter { contains($0, about: subject) }.map {
                     ($0.time, next.tag($0, about: subject))
                 }
@@ -46,5 +46,15 @@ struct OwnFacts {
 
     private func tag(_ fact: Fact, about subject: Subject) -> Int {
         key.shortTag(for: subject.bytes + ByteWriter.encode(fact.encode)).reduce(0) { $0 << 8 | Int($1) }
+    }
+}
+
+extension Index {
+    /// Gives each entry with the subjects that its facts may have been written about: its own, and the purged items
+    /// that they were moved out of, one after another.
+    func forEachEntryWithOrigins(_ body: (Entry, [Subject]) throws -> Void) throws {
+        var origins: [Subject: Subject] = [:]
+        try forEachEntry { if $0.isPurged { origins[$0.subject.rescued] = $0.subject } }
+        try forEachEntry { try body($0, Array(sequence(first: $0.subject) { origins[$0] })) }
     }
 }

@@ -48,21 +48,13 @@ extension Entry {
                 isAutomatic: assignment.isAutomatic, time: time, writer: .zero, value: assignment.value, blobs: [])
         }
         let kind = derivedFact(Assignment(.kind, Item.Kind.file.rawValue).automatic, time: 0)
-        let origin = derivedFact(Assignment(.rescuedFrom, bytes: subject.id.bytes).automatic, time: 0)
         let trash = derivedFact(Entry(target, facts: strays).moveToTrash(at: time), time: time)
         return [
             Entry(subject, replacing: Set(strays.map(\.version))),
-            Entry(target, facts: strays + [kind, origin, trash]),
+            Entry(target, facts: strays + [kind, trash]),
         ]
     }
 
-    /// The purged item whose edits this one holds.
-    var rescuedFrom: Subject? {
-        let origin = self[.rescuedFrom].flatMap { Identifier<Subject>(bytes: $0.value) }.map {
-            Subject(kind: subject.kind, id: $0)
-        }
-        return origin?.rescued == subject ? origin : nil
-    }
 }
 
 extension Subject {

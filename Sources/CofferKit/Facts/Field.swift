@@ -24,7 +24,6 @@ struct Field: Sendable {
     static let width = Field(name: "width", rule: .member)
     static let height = Field(name: "height", rule: .member)
     static let reading = Field(name: "reading")
-    static let rescuedFrom = Field(name: "rescued-from", rule: .member)
     static let trash = Field(name: "trash", rule: .trash)
     static let tombstone = Field(name: "tombstone", rule: .tombstone)
     static let tags = Family(prefix: "tag/", rule: .member)

@@ -59,7 +59,7 @@ final class Index {
         let old = try stored(incoming.subject)
         let entry = old?.entry.merged(with: incoming) ?? incoming
         // Even if nothing changes here, the segment that brought it may hold what was purged.
-        if entry.isPurged { try add(.scrub, for: entry.subject) }
+        if entry.isPurged || entry.facts.isEmpty { try add(.scrub, for: entry.subject) }
         guard entry != old?.entry else { return }
         for fact in incoming.facts { newWrites[fact.writer] = max(fact.time, newWrites[fact.writer] ?? .min) }
         try database.run("REPLACE INTO entries VALUES (?, ?, ?)", old?.row, entry.subject, entry.encoded)

@@ -63,7 +63,7 @@ extension Space {
             [Assignment(.added, vault.surroundings.now())]
             + (sides.isEmpty ? [Assignment(.title, "\(record.title) (copy)")] : [])
         let fields = Set(record.entry.facts.map(\.field)).subtracting(
-            values.map(\.field.name) + [Field.trash.name, Field.rescuedFrom.name])
+            values.map(\.field.name) + [Field.trash.name])
         for fact in fields.compactMap({ field in sides.first { $0.field == field } ?? record.entry.standing(field).first
         }) {
             let blobs = try withPublicErrors {

@@ -44,8 +44,10 @@ final class Transaction {
     /// Replaces every version of an item that this device has seen, for good.
     func purge(_ subject: Subject) throws {
         let current = try entry(subject)
-        let tombstone = author.fact(Assignment(.tombstone, true), about: subject, at: now)
-        merge(Entry(subject, facts: [tombstone], replacing: current.replaced.union(current.facts.map(\.version))))
+        // An item whose making has not arrived shows only as someone's edit, and nobody has chosen to destroy its file.
+        let tombstones =
+            current[.kind] == nil ? [] : [author.fact(Assignment(.tombstone, true), about: subject, at: now)]
+        merge(Entry(subject, facts: tombstones, replacing: current.replaced.union(current.facts.map(\.version))))
     }
 
     func merge(_ entry: Entry) {

@@ -9,7 +9,11 @@ import Testing
 ///
 /// A seed fixes the devices' steps and the store's odds. Ids and keys are still random, so two runs differ in detail.
 struct SimulationTests {
-    static let seeds = 0..<(ProcessInfo.processInfo.environment["COFFER_HISTORIES"].flatMap { Int($0) } ?? 12)
+    /// `COFFER_HISTORIES` is a count, or seeds with commas after them.
+    static let seeds: [Int] = {
+        let text = ProcessInfo.processInfo.environment["COFFER_HISTORIES"] ?? "12"
+        return Int(text).map { Array(0..<$0) } ?? text.split(separator: ",").compactMap { Int($0) }
+    }()
 
     @Test(arguments: seeds)
     func devicesConvergeWithNoAcknowledgedWriteLostAndNoPurgedItemBack(seed: Int) throws {
@@ -95,8 +99,10 @@ private struct History {
             overwritten.formUnion([item.title] + (item.conflicts["title"] ?? []))
             maybePurged.insert(item.id)
             try space.purge([item.id])
+            // One with no name is only an edit, whose item may still arrive.
+            guard let name = item.name else { return }
             purged.insert(item.id)
-            if let name = item.name { purgedNames.insert(name) }
+            purgedNames.insert(name)
         case (12, _) where isCurrent && random.number(below: 2) == 0:
             thief = try Fixture(copying: device)
             _ = try space.vault.rotate(space.storage, slot: slot, to: .random(), removing: nil).retireOldKeys()
@@ -137,7 +143,10 @@ private struct History {
             }
             if moved == 0, round > 1 { return }
         }
-        Issue.record("the devices never came to rest")
+        let reports = try devices.map {
+            "\(try open($0).sync(options)) \(try open($0).verify().problems.map(\.description))"
+        }
+        Issue.record("the devices never came to rest: \(reports)")
     }
 
     func check() throws {
