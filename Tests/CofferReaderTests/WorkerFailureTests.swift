@@ -66,7 +66,7 @@ import Testing
         let standIn = try StandIn("request; reply opened; while request; do reply page; done", replies: replies)
         let reading = try standIn.reader.read(pdf)
         #expect(reading.pages.reduce(0) { $0 + $1.utf8.count } == ReadingLimits.textBytes)
-        #expect(reading.problem?.hasPrefix("only the first 32 MiB of its text were read") == true)
+        #expect(reading.problem?.hasPrefix("only the first 16 MiB of its text were read") == true)
     }
 
     @Test func workerCannotPutItsOwnWordsInAProblem() throws {
