@@ -24,19 +24,18 @@ struct CarryOver {
 
     private func carrying(_ own: [Fact], to subject: Subject) throws -> [Entry] {
         guard !own.isEmpty else { return [] }
-        let current = try to.index.entry(subject)
+        let (old, current) = (try from.index.entry(subject), try to.index.entry(subject))
+        // Replaced without any purge having seen it, a fact was rescued, and the new state may lack where to.
+        let moved = current.isPurged ? current.replaced.subtracting(current.seenByPurges) : []
+        let rescued = try carrying(own.filter { $0.outlivesPurge && moved.contains($0.version) }, to: subject.rescued)
         let new = own.filter { !current.facts.contains($0) && !current.replaced.contains($0.version) }
-        guard !new.isEmpty else { return [] }
-        // A fact that was only moved out of a purged item has been replaced by nobody.
-        var (seen, place) = (try from.index.entry(subject).replaced, try from.index.entry(subject))
-        while place.isPurged {
-            place = try from.index.entry(place.subject.rescued)
-            seen.subtract(place.facts.map(\.version))
-        }
-        if new.contains(where: { $0.rule == .tombstone }) { return [Entry(subject, facts: new, replacing: seen)] }
+        guard !new.isEmpty else { return rescued }
         // Only what these facts could have replaced: anything else may be a removed device's doing.
-        let rivals = current.facts.filter { fact in new.contains { $0.field == fact.field } }
-        return [Entry(subject, facts: new, replacing: seen.intersection(rivals.map(\.version)))]
+        let rivals = current.facts.filter { fact in new.contains { $0.field == fact.field } }.map(\.version)
+        let replaced = (old.isPurged ? old.seenByPurges : old.replaced).intersection(rivals)
+        return rescued + [
+            Entry(subject, facts: new, replacing: replaced.union(Entry(subject, facts: new).seenByPurges))
+        ]
     }
 
     /// Says where blobs lie, whoever packed them: a wrong place could only fail to verify.

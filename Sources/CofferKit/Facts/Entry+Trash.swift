@@ -31,6 +31,13 @@ extension Entry {
         return Assignment(.trash, bytes: value)
     }
 
+    /// The versions that the item's purges had seen. `replaced` also has those that were rescued from them.
+    var seenByPurges: Set<Fact.Version> {
+        facts.filter { $0.rule == .tombstone }.reduce(into: []) { seen, fact in
+            seen.formUnion((try? ByteReader.decode(fact.value) { try $0.ids() }) ?? [])
+        }
+    }
+
     private var usersVersions: Set<Fact.Version> {
         Set(facts.filter { !$0.isAutomatic && $0.rule != .trash }.map(\.version))
     }

@@ -45,9 +45,10 @@ final class Transaction {
     func purge(_ subject: Subject) throws {
         let current = try entry(subject)
         // An item whose making has not arrived shows only as someone's edit, and nobody has chosen to destroy its file.
-        let tombstones =
-            current[.kind] == nil ? [] : [author.fact(Assignment(.tombstone, true), about: subject, at: now)]
-        merge(Entry(subject, facts: tombstones, replacing: current.replaced.union(current.facts.map(\.version))))
+        let seen = current.replaced.union(current.facts.map(\.version))
+        let tombstone = author.fact(
+            Assignment(.tombstone, bytes: ByteWriter.encode { $0.ids(seen) }), about: subject, at: now)
+        merge(Entry(subject, facts: current[.kind] == nil ? [] : [tombstone], replacing: seen))
     }
 
     func merge(_ entry: Entry) {

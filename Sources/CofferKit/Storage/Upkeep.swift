@@ -49,7 +49,8 @@ extension State {
             storage.notices.post(
                 "An item was purged elsewhere while it was edited. The edit is in the trash, as \(id).")
         }
-        try index.finish(.rescue, for: subjects)
+        // An edit can land in an item that is purged too, and then has to move once more.
+        try index.finish(.rescue, for: subjects.filter { try index.entry($0).rescue.isEmpty })
     }
 }
 
