@@ -43,7 +43,7 @@ struct AgentTests {
         // Root gets past the folder's permissions, so only the check of the peer stands in its way.
         let ask = #"""
             perl -MIO::Socket::UNIX -e '$SIG{PIPE} = "IGNORE"; $s = IO::Socket::UNIX->new(Peer => glob "run/coffer/*") or die;
-            print $s "\1"; print 0 + read($s, $answer, 99), " ", unpack("i", $s->sockopt(SO_PEERCRED))'
+            print $s "\1"; print 0 + read($s, $answer, 33), " ", unpack("i", $s->sockopt(SO_PEERCRED))'
             """#
         let (own, other) = (
             try shell.run("\(asNobody) \(ask)").text.split(separator: " "),
