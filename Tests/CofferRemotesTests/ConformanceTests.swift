@@ -55,7 +55,7 @@ struct ConformanceTests {
     func aNameComesBackAsItWasPut(_ backend: Backend) throws {
         let store = try backend.store()
         let names = [
-            "3f9a (conflicted copy)", "3f9a (Ada's conflicted copy 2024-01-01)", "3f.sync-conflict-20240101-ABC",
+            "3f9a (conflicted copy)", "3f9a (laptop's conflicted copy 2024-01-01)", "3f.sync-conflict-20240101-ABC",
             "a+b c", "100%", "%41", "<a>&amp;\"", "what?#=;", "Grüße 日本",
         ].map { "my files/" + $0 }
         for name in names { try store.put(name, .bytes(Array(name.utf8))) }
