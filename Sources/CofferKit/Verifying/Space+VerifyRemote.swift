@@ -75,7 +75,16 @@ extension RemoteSession {
             guard let (check, names) = try storage.check(of: pack.name) else { return nil }
             let copy = RemotePacks(store)
             let blobs = try check.damagedBlobs(in: copy, neighbours: JoinedSources([storage.store, copy]))
-            let isIntact = try blobs.isEmpty && check.pack.hasIntactPadding(in: copy, names: names)
+            // Copies that are each damaged in another place still give every blob, but no device can fetch them whole.
+            let count = listed[pack.name]?.count ?? 0
+            let isIntact =
+                try blobs.isEmpty
+                && (0..<count).contains { position in
+                    let one = OneCopy(source: copy, position: position)
+                    return try check.pack.hasIntactPadding(in: one, names: names)
+                        && (count == 1
+                            || check.damagedBlobs(in: one, neighbours: JoinedSources([storage.store, copy])).isEmpty)
+                }
             if let failure = copy.failure { throw failure }
             try meter.advance(by: pack.size)
             return isIntact ? nil : (check.pack, blobs)
@@ -152,5 +161,15 @@ extension RemoteSession {
             }
         }
         return report
+    }
+}
+
+/// One of the copies that a source has of a pack.
+private struct OneCopy: PackSource {
+    let source: any PackSource
+    let position: Int
+
+    func copies(ofPack name: ObjectName, all: Bool) throws -> [PackCopy] {
+        Array(try source.copies(ofPack: name, all: true).dropFirst(position).prefix(1))
     }
 }

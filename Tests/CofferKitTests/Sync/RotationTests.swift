@@ -82,6 +82,21 @@ struct RotationTests {
             try snapshot(of: vault.scratch["box"]).filter { $1.count == 4 }.keys.sorted() == ["pairing/new", foreign])
     }
 
+    @Test func aRemoteIsMendedWhenNoOneCopyOfAPackIsWhole() throws {
+        let vault = try Fixture()
+        try vault.space.addRemote("box", location: vault.scratch["box"])
+        try vault.add("a.bin", noise(99))
+        _ = try vault.space.sync()
+        let path = vault.scratch["box/packs/" + files(below: vault.scratch["box/packs"])[0]]
+        let whole = try contents(of: path)
+        try overwrite(path + " (copy)", with: whole)
+        try flipByte(of: path, at: 80)
+        try flipByte(of: path + " (copy)", at: 3000)
+        #expect(try vault.space.verify(remote: "box").problems.count == 1)
+        #expect(try vault.space.verify(remote: "box", repairing: true).problems.isEmpty)
+        #expect(try snapshot(of: vault.scratch["box/packs"]).values.contains(whole))
+    }
+
     @Test func anotherSpaceCannotBeJoinedOverThisOne() throws {
         let (own, other) = (try Fixture(), try Fixture())
         let item = try own.add("a.bin", noise(9))
