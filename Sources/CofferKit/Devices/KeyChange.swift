@@ -28,10 +28,7 @@ struct KeyChange {
             try vault.disk.contents(of: vault.localPath($0.phraseRecord.name), limit: SmallObject.largest)
         }
         guard let change = reading.value, current.map(SHA256.hash) == change.phraseRecord.digest else {
-            throw CofferError(
-                .locked,
-                "this space's key has been changed. Run `coffer unlock` again, or `coffer recover` with the current phrase."
-            )
+            throw replacedKey
         }
         let names = NameKey(change.otherNames)
         try vault.store.delete(
@@ -40,6 +37,21 @@ struct KeyChange {
         try vault.disk.flushFolder(file.path.parent)
         try vault.disk.remove(file.path)
     }
+
+    /// Stops a command that was started under a key of which a finished change has left nothing.
+    static func requireNotClearedAway(_ keys: SpaceKeys, in vault: Vault) throws {
+        for file in [DeviceRecord.file, SlotRecord.file] where try vault.disk.status(of: file(keys, vault).path) != nil
+        {
+            return
+        }
+        guard try vault.store.list(.segment).contains(where: { keys.names.owns($0.name, as: .segment) }) else {
+            throw replacedKey
+        }
+    }
+
+    private static let replacedKey = CofferError(
+        .locked,
+        "this space's key has been changed. Run `coffer unlock` again, or `coffer recover` with the current phrase.")
 
     /// `prepare` writes the new key's segments and its device, sync and pack records. The caller holds the lock.
     static func perform(

@@ -57,42 +57,27 @@ extension Vault {
             try begin(invitation, as: identity, from: state.syncRecordForNewKey(merged: []), keys: new.keys)
         }
         try new.receiveFacts(trusting: invitation.host, monitor: monitor)
-        var warning: String?
-        let carried = try old.withState { before in
-            try new.withState(lockedBy: before) { after in
-                let lineages = try [before, after].map {
-                    try $0.index.entry(.space).earlierNameKeys + [$0.keys.nameSecret]
+        let (carried, itemsLeft) = try old.whileSyncing(monitor: monitor) {
+            try old.withState { before in
+                try new.withState(lockedBy: before) { after in
+                    try after.requireSuccessor(of: before)
+                    let (entries, itemsLeft) = try CarryOver(from: before, to: after).entries()
+                    try KeyChange.perform(from: old.keys, slot: slot, to: invitation.phrase, in: self) {
+                        try after.write { entries.forEach($0.merge) }
+                        // Afresh, since packs may have come and gone after an earlier try took the new facts in.
+                        try before.packRecord().write(for: new.keys, in: self)
+                        try after.expect(after.index.packNames(includingDead: false))
+                    }
+                    return (entries.filter { $0.subject.kind != .pack }.map(\.facts.count).reduce(0, +), itemsLeft)
                 }
-                guard !after.known.isEmpty, after.health.allowsFreeing else {
-                    throw CofferError(
-                        .failed,
-                        "the space under its new key has not all arrived. Nothing was changed: sync the other device and try again. With no remote but that device, join with a code."
-                    )
-                }
-                guard lineages[0].contains(where: lineages[1].contains) else {
-                    throw CofferError(
-                        .failed, "that is another space than the one in this vault. Join it from an empty --vault.")
-                }
-                guard !lineages[0].contains(new.keys.nameSecret) else {
-                    throw CofferError(
-                        .failed, "that is an older key of this space. It is the other device that must join this one.")
-                }
-                let (entries, itemsLeft) = try CarryOver(from: before, to: after).entries()
-                if itemsLeft > 0 {
-                    warning =
-                        "\(counted(itemsLeft, "item")) that other devices made under the old key did not come along. They come when "
-                        + "those devices join again, and the old phrase still recovers them from a remote that has them."
-                }
-                try KeyChange.perform(from: old.keys, slot: slot, to: invitation.phrase, in: self) {
-                    try after.write { entries.forEach($0.merge) }
-                    let holdings = try before.packRecord()
-                    try after.updatePackRecord { $0.awaited.formUnion(holdings.awaited.union(holdings.elsewhere)) }
-                }
-                return entries.filter { $0.subject.kind != .pack }.map(\.facts.count).reduce(0, +)
             }
         }
         let space = settled(new.keys)
-        warning.map(space.notify)
+        if itemsLeft > 0 {
+            space.notify(
+                "\(counted(itemsLeft, "item")) that other devices made under the old key did not come along. They come when "
+                    + "those devices join again, and the old phrase still recovers them from a remote that has them.")
+        }
         return (space, carried)
     }
 
@@ -106,6 +91,28 @@ extension Vault {
         try sync.write(for: keys, in: self)
         try DeviceRecord(identity: identity, place: DeviceRecord.place(of: self), expected: invitation.heads).write(
             for: keys, in: self)
+    }
+}
+
+extension State {
+    /// Throws unless this is the whole state of the same space under a later key, and the earlier one can be read.
+    fileprivate func requireSuccessor(of earlier: State) throws {
+        try earlier.requireWritable()
+        let lineages = try [earlier, self].map { try $0.index.entry(.space).earlierNameKeys + [$0.keys.nameSecret] }
+        guard !known.isEmpty, health.allowsFreeing else {
+            throw CofferError(
+                .failed,
+                "the space under its new key has not all arrived. Nothing was changed: sync the other device and try again. With no remote but that device, join with a code."
+            )
+        }
+        guard lineages[0].contains(where: lineages[1].contains) else {
+            throw CofferError(
+                .failed, "that is another space than the one in this vault. Join it from an empty --vault.")
+        }
+        guard !lineages[0].contains(keys.nameSecret) else {
+            throw CofferError(
+                .failed, "that is an older key of this space. It is the other device that must join this one.")
+        }
     }
 }
 

@@ -57,7 +57,8 @@ extension Entry {
         let kind = derivedFact(Assignment(.kind, Item.Kind.file.rawValue).automatic, time: 0)
         let trash = derivedFact(Entry(target, facts: strays).moveToTrash(at: time), time: time)
         return [
-            Entry(subject, replacing: Set(strays.map(\.version))),
+            // With the tombstones, so that no device can hear of the move without its cause.
+            Entry(subject, facts: facts.filter { $0.rule == .tombstone }, replacing: Set(strays.map(\.version))),
             Entry(target, facts: strays + [kind, trash]),
         ]
     }

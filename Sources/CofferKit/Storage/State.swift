@@ -65,10 +65,8 @@ final class State {
                     arrived.formUnion(try takeIn(segment, as: id))
                 }
                 // A pack that a new segment is the first to name was never held here, so its absence is no damage.
-                let awaited = try arrived.filter {
-                    try !index.entry(.pack($0)).flag(.dead) && !store.hasCopy(of: $0, as: .pack)
-                }
-                try? updatePackRecord { $0.awaited.formUnion(Set(awaited.map(\.id)).subtracting($0.elsewhere)) }
+                // On a read-only disk that cannot be noted.
+                try? expect(arrived)
                 try index.finishMerging(from: store)
             }
             known = try index.segments()

@@ -42,23 +42,17 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
     /// If the index fails, `body` runs again on a rebuilt one. So it must do nothing twice that matters, and a
     /// commit must be its last use of the index.
     func withState<Result>(_ body: (State) throws -> Result) throws -> Result {
-        var result: Result?
-        try turn.withLock { _ in
+        try inTurn {
             try vault.whileLocked(onLongWait: { notices.post("Waiting for another command to finish with the vault…") })
             {
-                result = try withWorkingIndex(body)
+                try withWorkingIndex(body)
             }
         }
-        guard let result else { preconditionFailure("the body did not run") }
-        return result
     }
 
     /// For work on two keys' states at once, where the other one holds the vault's lock already.
     func withState<Result>(lockedBy other: State, _ body: (State) throws -> Result) throws -> Result {
-        var result: Result?
-        try turn.withLock { _ in result = try withWorkingIndex(body) }
-        guard let result else { preconditionFailure("the body did not run") }
-        return result
+        try inTurn { try withWorkingIndex(body) }
     }
 
     /// Talks to a peer that no fact names yet, as a device does that has just been invited.
@@ -72,8 +66,16 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         if !isIndexOnDisk { try files.remove() }
     }
 
+    private func inTurn<Result>(_ body: () throws -> Result) throws -> Result {
+        var result: Result?
+        try turn.withLock { _ in result = try body() }
+        guard let result else { preconditionFailure("the body did not run") }
+        return result
+    }
+
     private func withWorkingIndex<Result>(_ body: (State) throws -> Result) throws -> Result {
         try KeyChange.settle(for: keys, in: vault)
+        try KeyChange.requireNotClearedAway(keys, in: vault)
         var mayRebuild = true
         while true {
             do {

@@ -49,7 +49,7 @@ package struct ServedObjects: ObjectStore {
         try storage.withState { state in
             guard role == .pack || !state.isSound(name.id) else { return }
             try state.store.place([file])
-            if role == .pack { try state.updatePackRecord { $0.awaited.remove(name.id) } }
+            if role == .pack { try state.updatePackRecord { $0.didReceive([name]) } }
         }
     }
 

@@ -76,7 +76,7 @@ extension SyncRun {
             }
         }
         extendLifetime(claim)
-        try storage.withState { try $0.updatePackRecord { $0.awaited.subtract(arrived.map(\.id)) } }
+        try storage.withState { try $0.updatePackRecord { $0.didReceive(arrived) } }
         try outcome.get()
         if damaged > 0 {
             report.warnings.append(
@@ -109,6 +109,7 @@ extension SyncRun {
         } damaged: { file in
             // What is whole in it should be here too. It stays awaited, so a better copy is still looked for.
             guard !isHere else { return }
+            try storage.withState { try $0.updatePackRecord { $0.partial.insert(name.id) } }
             try store.place([file])
             isHere = true
         }

@@ -21,7 +21,11 @@ final class SyncRun {
     /// `extra` runs when all has been received, and before anything is sent.
     func perform(extra: (SyncRun) throws -> Void = { _ in }) throws -> SyncReport {
         try storage.whileSyncing(monitor: meter.monitor) {
-            let record = try storage.withState { try $0.syncRecord() }
+            let record = try storage.withState { state in
+                // A copied folder parts from its original first, or it would take that one's later facts for its own.
+                if !state.health.isDamaged { _ = try state.author() }
+                return try state.syncRecord()
+            }
             guard record.rotatedAway == 0 || options.onlyReceives else { throw RotationNotice.error }
             for remote in try record.chosenRemotes(options.remotes) {
                 do {

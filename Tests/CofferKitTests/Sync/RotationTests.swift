@@ -18,7 +18,7 @@ struct RotationTests {
             let current = try #require(try slot.phrase(in: stale.vault))
             #expect(current == phrase || !isDone && current == base.phrase, "step \(step)")
             // An agent that still has the old key must not take writes that the new one would never see.
-            if current == phrase { #expect(throws: CofferError.self, "step \(step)") { try stale.trash([item.id]) } }
+            if current == phrase { expectError(.locked, "key has been changed") { try stale.trash([item.id]) } }
             let space = Space(vault: stale.vault, keys: SpaceKeys(current))
             #expect(
                 try space.original(of: item.id) == noise(9000) && space.verify().problems.map(\.description) == [],

@@ -32,6 +32,7 @@ private struct History {
     /// The newest phrase that a rotation has committed.
     var phrase: RecoveryPhrase
     var thief: Fixture?
+    let trace: Trace
 
     // What was acknowledged, and what may rightly be gone.
     var contents: [Item.ID: [UInt8]] = [:]
@@ -44,6 +45,7 @@ private struct History {
 
     init(seed: Int) throws {
         (random, store) = (SeededGenerator(seed: seed), UnreliableStore(seed: seed + 1))
+        trace = Trace(seed: seed)
         let first = try Fixture()
         try first.space.withState { try $0.updateSyncRecord { $0.remotes = [Remote(name: "store", location: "test")] } }
         devices = try [first] + (0..<2 + seed % 3).map { _ in try Fixture(copying: first) }
@@ -68,6 +70,7 @@ private struct History {
         let disk = FaultyDisk(
             random.pick([.kill, .powerCut]), at: random.number(below: 6) == 0 ? random.number(below: 60) : .max)
         let space = try open(device, on: disk.disk)
+        defer { try? note("step \(step)\(disk.hasFailed ? " crashed" : "")", device) }
         do {
             try act(step, on: device, space, item: items.isEmpty ? nil : random.pick(items), isCurrent: isCurrent)
         } catch let error as CofferError where disk.hasFailed || [.rotated, .failed].contains(error.code) {
@@ -80,7 +83,9 @@ private struct History {
     private mutating func act(_ step: Int, on device: Fixture, _ space: Space, item: Item?, isCurrent: Bool) throws {
         var options = SyncOptions()
         options.refills = true
-        switch (random.number(below: 24), item) {
+        let action = random.number(below: 24)
+        trace.note("action \(action) on \(item?.id.short ?? "nothing")")
+        switch (action, item) {
         case (0..<3, _), (3..<12, nil):
             let batch = (0..<2).map { noise(100 + random.number(below: 70_000), seed: step * 2 + $0) }
             let paths = try batch.enumerated().map { try device.scratch.write("\(step)-\($0).bin", $1) }
@@ -120,6 +125,10 @@ private struct History {
         }
     }
 
+    private func note(_ event: String, _ device: Fixture) throws {
+        try trace.note("\(event), device \(devices.firstIndex { $0 === device } ?? 0)", showing: open(device))
+    }
+
     private func rejoin(_ space: Space) throws {
         _ = try space.vault.rejoin(Invitation(phrase: phrase), from: space.storage, slot: slot, monitor: Monitor())
     }
@@ -131,6 +140,7 @@ private struct History {
         for round in 0..<12 {
             var moved = 0
             for device in devices {
+                defer { try? note("round \(round)", device) }
                 if case let space = try open(device), space.keys.root != SpaceKeys(phrase).root {
                     do { try rejoin(space) } catch let error as CofferError where error.code == .failed && round < 6 {}
                     moved += 1
