@@ -65,12 +65,12 @@ struct ItemRecord {
 }
 
 /// A file's name, split before its extension.
-struct FileName {
-    let stem: String
+package struct FileName {
+    package let stem: String
     /// With its dot, or empty.
-    let suffix: String
+    package let suffix: String
 
-    init(_ name: String) {
+    package init(_ name: String) {
         guard let dot = name.lastIndex(of: "."), dot != name.startIndex, (2...9).contains(name[dot...].count),
             name[dot...].dropFirst().allSatisfy({ $0.isASCII && ($0.isLetter || $0.isNumber) })
         else {

@@ -57,7 +57,7 @@ public struct Skipped: Sendable, Equatable {
 }
 
 extension Skipped {
-    init(_ source: String, because error: any Error) {
+    package init(_ source: String, because error: any Error) {
         let reason = (error as? SystemError)?.reason ?? CofferError(error).description
         self.init(source: source, reason: reason)
     }

@@ -1,5 +1,5 @@
 /// What a pax header holds: lines of `length key=value`, where the length counts the whole line.
-enum PaxRecords {
+package enum PaxRecords {
     static func encode(key: String, value: String) -> [UInt8] {
         let rest = Array(" \(key)=\(value)\n".utf8)
         // The length counts its own digits, and adding them can take one more.
@@ -8,7 +8,7 @@ enum PaxRecords {
     }
 
     /// Nil if the records are malformed.
-    static func decode(_ bytes: [UInt8]) -> [String: [UInt8]]? {
+    package static func decode(_ bytes: [UInt8]) -> [String: [UInt8]]? {
         var (records, rest) = ([String: [UInt8]](), bytes[...])
         while !rest.isEmpty {
             let digits = rest.prefix { $0 != UInt8(ascii: " ") }

@@ -1,6 +1,6 @@
 /// The block before each member of a tar: POSIX ustar, and the GNU form of it.
-struct TarHeader {
-    enum Kind: UInt8 {
+package struct TarHeader {
+    package enum Kind: UInt8 {
         case file = 0x30  // 0
         case hardLink = 0x31  // 1
         case symbolicLink = 0x32  // 2
@@ -17,7 +17,7 @@ struct TarHeader {
         case other = 0xff
     }
 
-    static let blockSize = 512
+    package static let blockSize = 512
     static let longestName = Place.name.count
     /// What eleven octal digits hold.
     static let largestNumber = 1 << 33 - 1
@@ -37,14 +37,14 @@ struct TarHeader {
 
     private static let magic = Array("ustar\u{0}00".utf8)
 
-    var name: [UInt8]
-    let kind: Kind
-    var size: Int
+    package var name: [UInt8]
+    package let kind: Kind
+    package var size: Int
     /// Seconds since 1970.
     var modified: Int
 
     /// The zeros that fill a member's last block.
-    static func padding(after size: Int) -> Int { (blockSize - size % blockSize) % blockSize }
+    package static func padding(after size: Int) -> Int { (blockSize - size % blockSize) % blockSize }
 
     /// Cuts what does not fit. It names no owner, and lets only the one who unpacks it read the file.
     var block: [UInt8] {
@@ -75,7 +75,7 @@ struct TarHeader {
 
 extension TarHeader {
     /// Nil if the block is not a header.
-    init?(block: [UInt8]) {
+    package init?(block: [UInt8]) {
         guard block.count == Self.blockSize, Self.number(block[Place.checksum]) == Self.checksum(of: block),
             let size = Self.number(block[Place.size])
         else { return nil }
