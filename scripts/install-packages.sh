@@ -7,9 +7,10 @@ packages_for() {
     build)
         echo pkg-config libssl-dev libsodium-dev libsqlite3-dev libutf8proc-dev libseccomp-dev libvips-dev \
             libheif-dev libpoppler-glib-dev poppler-data libtesseract-dev libleptonica-dev tesseract-ocr-eng \
-            libuchardet-dev libqrencode-dev libcurl4-openssl-dev fonts-dejavu-core fonts-urw-base35
+            libuchardet-dev libqrencode-dev libcurl4-openssl-dev fonts-dejavu-core fonts-urw-base35 \
+            libargon2-dev zlib1g-dev
         ;;
-    test) echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl ;;
+    test) echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3 ;;
     lint) echo shellcheck python3 python3-venv ;;
     bench) echo python3 age restic time strace ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
