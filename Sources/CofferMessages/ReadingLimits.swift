@@ -22,4 +22,12 @@ package enum ReadingLimits {
     package static let languages = 32
     /// The longest password. The PDF standard uses only the first 127 bytes.
     package static let passwordBytes = 1024
+    /// The most pages that are searched for barcodes.
+    package static let barcodePages = 50
+    /// The most barcodes on one page.
+    package static let barcodesPerPage = 256
+    /// The longest text of a barcode: as many digits as the largest QR code holds.
+    package static let barcodeBytes = 7089
+    /// The largest drawn barcode that is accepted from a worker, in modules.
+    package static let barcodeColumns = 1152, barcodeRows = 200
 }

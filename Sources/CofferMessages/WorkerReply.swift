@@ -5,6 +5,9 @@ package enum WorkerFault: Int, Error, Sendable {
     case tooManyPages, tooManyPixels, tooMuchText
     /// None of the requested OCR models would load.
     case noRecognition
+    case tooManyBarcodes
+    /// The format cannot hold the text.
+    case notDrawable
 }
 
 /// What a worker learnt by opening a document.
@@ -52,10 +55,13 @@ package enum WorkerReply: Equatable, Sendable {
     case opened(DocumentOutline)
     case page(PageText)
     case failed(WorkerFault)
+    case barcodes(PageBarcodes)
+    /// Rows of modules, true where dark, with no margin.
+    case drawn([[Bool]])
 
     package static let largest = ReadingLimits.textBytes + 4096
 
-    private enum Tag: Int { case capabilities, opened, page, failed }
+    private enum Tag: Int { case capabilities, opened, page, failed, barcodes, drawn }
 
     package var encoded: [UInt8] {
         var writer = WireWriter()
@@ -81,6 +87,14 @@ package enum WorkerReply: Equatable, Sendable {
         case .failed(let fault):
             writer.put(Tag.failed.rawValue)
             writer.put(fault.rawValue)
+        case .barcodes(let page):
+            writer.put(Tag.barcodes.rawValue)
+            writer.put(page.barcodes.count)
+            for barcode in page.barcodes { writer.put(barcode) }
+            writer.put(page.refused)
+        case .drawn(let modules):
+            writer.put(Tag.drawn.rawValue)
+            writer.put(modules)
         }
         return writer.encoded
     }
@@ -109,6 +123,13 @@ package enum WorkerReply: Equatable, Sendable {
                     fault: try reader.flag() ? reader.choice(WorkerFault.self) : nil))
         case .failed:
             self = .failed(try reader.choice(WorkerFault.self))
+        case .barcodes:
+            let counts = 0...ReadingLimits.barcodesPerPage
+            var barcodes: [Barcode] = []
+            for _ in 0..<(try reader.number(in: counts)) { barcodes.append(try reader.barcode()) }
+            self = .barcodes(PageBarcodes(barcodes: barcodes, refused: try reader.number(in: counts)))
+        case .drawn:
+            self = .drawn(try reader.modules())
         }
         try reader.finish()
     }

@@ -34,12 +34,16 @@ package enum WorkerRequest: Equatable, Sendable {
     case page(Int)
     /// Lets go of the open document. Not answered.
     case close
+    /// Searches a page of the open document, counted from 0. Answered by `barcodes`.
+    case barcodes(page: Int)
+    /// Answered by `drawn`.
+    case draw(Barcode)
 
     /// Leads every request, so that a worker from another release refuses it instead of misreading it.
     private static let version = 1
     package static let largest = 8192
 
-    private enum Tag: Int { case capabilities, open, page, close }
+    private enum Tag: Int { case capabilities, open, page, close, barcodes, draw }
 
     package var encoded: [UInt8] {
         var writer = WireWriter()
@@ -59,6 +63,12 @@ package enum WorkerRequest: Equatable, Sendable {
             writer.put(index)
         case .close:
             writer.put(Tag.close.rawValue)
+        case .barcodes(let index):
+            writer.put(Tag.barcodes.rawValue)
+            writer.put(index)
+        case .draw(let barcode):
+            writer.put(Tag.draw.rawValue)
+            writer.put(barcode)
         }
         return writer.encoded
     }
@@ -80,6 +90,10 @@ package enum WorkerRequest: Equatable, Sendable {
             self = .page(try reader.number(in: 0...ReadingLimits.pages - 1))
         case .close:
             self = .close
+        case .barcodes:
+            self = .barcodes(page: try reader.number(in: 0...ReadingLimits.barcodePages - 1))
+        case .draw:
+            self = .draw(try reader.barcode())
         }
         try reader.finish()
     }

@@ -6,7 +6,7 @@ import CofferMessages
 /// Any number of threads may call `read` at once, and the pages of one document spread over all idle workers. A worker
 /// sees every document that it is given, so a reader must never serve two spaces.
 package final class Reader: Sendable {
-    private let workerPath: String
+    let workerPath: String
     private let pool: WorkerPool
 
     package convenience init(workerPath: String) {

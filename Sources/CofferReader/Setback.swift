@@ -10,6 +10,8 @@ enum Setback: Error {
     case garbled
     /// The document was cancelled, or the reader closed.
     case stopped
+    /// The document has too many pages to search for barcodes.
+    case tooLongToScan
 
     /// Whether the worker had to be replaced.
     var costsWorker: Bool {
@@ -25,6 +27,7 @@ enum Setback: Error {
         case .timedOut(let seconds): "\(subject) took longer than \(seconds) second\(seconds == 1 ? "" : "s")"
         case .garbled: "\(subject) made the worker send an invalid reply"
         case .stopped: "reading was stopped"
+        case .tooLongToScan: "it has more than \(ReadingLimits.barcodePages) pages, too many to search for barcodes"
         case .fault(.badRequest): "coffer-worker is from another release of coffer"
         case .fault(.noSandbox): "the worker's sandbox could not be set up (it needs a kernel with seccomp)"
         case .fault(.damaged): "\(subject) is damaged or cut short"
@@ -34,6 +37,8 @@ enum Setback: Error {
         case .fault(.tooManyPixels): "\(subject) has more than \(ReadingLimits.pixels / 1_000_000) megapixels"
         case .fault(.tooMuchText): "only the first \(ReadingLimits.textBytes >> 20) MiB of its text were read"
         case .fault(.noRecognition): "the OCR language files could not be loaded"
+        case .fault(.tooManyBarcodes): "\(subject) has more than \(ReadingLimits.barcodesPerPage) barcodes"
+        case .fault(.notDrawable): "the format cannot hold the text"
         }
     }
 }

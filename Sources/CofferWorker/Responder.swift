@@ -37,6 +37,8 @@ struct Responder {
             case .close:
                 open = nil
                 return nil
+            case .barcodes, .draw:
+                return .failed(.badRequest)
             }
         } catch {
             return .failed(error as? WorkerFault ?? .damaged)
