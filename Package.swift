@@ -29,7 +29,7 @@ let package = Package(
         .target(name: "CofferKit", dependencies: ["CofferStore", "CofferOTP", "CofferReader", "CSQLite", "CUTF8Proc"]),
         .target(name: "CofferImport", dependencies: ["CofferKit", "CofferOTP", "CZlib"]),
         .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
-        .target(name: "CofferCLI", dependencies: ["CofferSync"]),
+        .target(name: "CofferCLI", dependencies: ["CofferSync", "CofferImport"]),
         .executableTarget(name: "coffer", dependencies: ["CofferCLI"]),
 
         .systemLibrary(name: "CSeccomp", providers: [.apt(["libseccomp-dev"])]),

@@ -65,11 +65,14 @@ extension Invocation {
         return Passphrase(bytes: copy bytes)
     }
 
+    /// A file, a pipe, or for `-` standard input.
+    static func stream(at path: FilePath) throws -> File {
+        path.description == "-" ? File(descriptor: dup(STDIN_FILENO), path: path) : try Disk.real.openStream(path)
+    }
+
     /// A file's bytes, without one trailing line end or the mark that Windows editors put first.
     static func secret(in path: FilePath) throws -> [UInt8] {
-        let file =
-            path.description == "-" ? File(descriptor: dup(STDIN_FILENO), path: path) : try Disk.real.openStream(path)
-        var bytes = try file.readToEnd(limit: longestSecret)
+        var bytes = try stream(at: path).readToEnd(limit: longestSecret)
         guard bytes.count <= longestSecret else {
             throw CofferError(.invalid, "\(path) is over 64 KiB, which is too long for a secret. Is it the right file?")
         }

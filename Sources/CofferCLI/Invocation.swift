@@ -38,6 +38,20 @@ struct Invocation {
         return attend(try vault.unlock(passphrase()))
     }
 
+    /// Opens the space for something that gives out a secret. An agent does not stand in for the passphrase.
+    func confirmedSpace() throws -> (space: Space, confirmation: Confirmation) {
+        if passphraseFile == nil, let space = try spaceWithoutAsking() {
+            guard Prompt() != nil else {
+                throw CofferError(.locked, "this needs the passphrase again. Use a terminal, or give --passphrase-file.")
+            }
+            return (space, try space.confirm(passphrase(prompt: "Passphrase, to give out a secret: ")))
+        }
+        let vault = try vault()
+        try vault.requireReadable()
+        let (space, confirmation) = try vault.unlockConfirmed(passphrase())
+        return (attend(space), confirmation)
+    }
+
     func attend(_ space: Space) -> Space {
         space.onNotice { [console] in console.say($0) }
         return space
@@ -70,6 +84,12 @@ struct Invocation {
         }
         let space = try space()
         return (space, try chosenItems(in: space, inTrash: inTrash) ?? [])
+    }
+
+    /// The item that the first operand names.
+    func spaceAndItem(preferring kind: Item.Kind) throws -> (Space, Item) {
+        let space = try space()
+        return (space, try space.item(named: arguments.words[0], preferring: kind))
     }
 
     /// Throws unless the user agrees, on the terminal or with `--yes`.

@@ -45,6 +45,7 @@ public struct CofferError: Error, Sendable, CustomStringConvertible {
     package init(_ error: any Error) {
         switch error {
         case let error as CofferError: self = error
+        case let error as CodeError: self.init(.failed, error.description)
         case let error as SystemError where error.isFullDisk:
             self.init(.failed, "\(error). Free some space and try again.")
         case let error as StoreError where error.cause == .cancelled: self = .cancelled

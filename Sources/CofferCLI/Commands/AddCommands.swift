@@ -1,3 +1,4 @@
+import CofferImport
 import CofferKit
 import CofferStore
 
@@ -6,7 +7,7 @@ extension Option {
         "as", "KIND", "Store as this kind, instead of the one that the bytes suggest",
         completion: .words(Item.Kind.ofFiles.map(\.rawValue)))
     fileprivate static let importPassword = Option(
-        passwordFile.name, "FILE", "Open a share, or else locked PDFs, with the password in a file", completion: .files)
+        passwordFile.name, "FILE", "The password of a share or of locked PDFs, or a Catchlight phrase", completion: .files)
 }
 
 /// Putting things in.
@@ -29,31 +30,35 @@ extension Command {
         options.details = try call.arguments.itemEdit()
         let space = try call.space()
         return call.report(
-            try call.monitored { try space.add(call.arguments.operands, options: options, monitor: $0) }, options)
+            try call.monitored { try space.add(call.arguments.operands, options: options, monitor: $0) }, hasRead: options.reads)
     }
 
     static let importExport = Command(
-        name: "import", operands: "PATH", summary: "Take in what `coffer export` or `coffer share` wrote",
+        name: "import", operands: "PATH", summary: "Take in an export or a share of Coffer's, or another app's notes",
         details: """
-            PATH is an export's folder or its manifest.json, or an age file around a tar of one. Items
-            that the vault has already are left as they are.
+            It tells the format from the content: a folder from `coffer export`, an age file from `coffer
+            share`, a folder of Markdown (Obsidian), Evernote .enex, Joplin .jex, Standard Notes, Google
+            Keep, or a Catchlight folder or export. Items that the vault has already are left as they are.
             """,
         options: [.noRead, .importPassword, .identityFile], completion: .files,
         examples: [
             "coffer import ~/coffer-export", "coffer import papers.age",
-            "coffer import tax.age --identity-file key.txt",
+            "coffer import tax.age --identity-file key.txt", "coffer import Notebook.enex",
         ]
     ) { call in
         let path = call.arguments.operands[0]
         guard let share = try ShareFile(at: path, on: .real) else {
+            if try !call.vault().isOwnExport(path), let notes = try NoteSource(detecting: path.description) {
+                return try call.importNotes(notes)
+            }
             let (options, space) = (try call.addOptions(), try call.space())
             return call.report(
-                try call.monitored { try space.importExport(at: path, options: options, monitor: $0) }, options)
+                try call.monitored { try space.importExport(at: path, options: options, monitor: $0) }, hasRead: options.reads)
         }
         let (options, space) = (try call.addOptions(opensPDFs: !share.takesPassword), try call.space())
         let key = try call.key(for: share)
         return call.report(
-            try call.monitored { try space.importShare(share, key: key, options: options, monitor: $0) }, options)
+            try call.monitored { try space.importShare(share, key: key, options: options, monitor: $0) }, hasRead: options.reads)
     }
 
     static let read = Command(
@@ -78,13 +83,28 @@ extension Command {
 }
 
 extension Invocation {
+    fileprivate func importNotes(_ source: NoteSource) throws -> Exit {
+        let (space, reads) = (try space(), !arguments.has(.noRead))
+        let typed = try source.needsPhrase ? password() ?? Prompt()?.askSecret("Its twelve words: ") : nil
+        guard typed != nil || !source.needsPhrase else {
+            throw CofferError(.locked, "the \(source.format) is sealed. Give its phrase with --password-file.")
+        }
+        console.say("Reading: \(source.format)")
+        let result = try monitored { monitor in
+            try space.importNotes(reads: reads, monitor: monitor) { add, skip in
+                try source.read(phrase: typed.flatMap(TextFile.decode), each: add, skipped: skip)
+            }
+        }
+        return report(result, hasRead: reads)
+    }
+
     fileprivate func addOptions(opensPDFs: Bool = true) throws -> AddOptions {
         var options = AddOptions()
         (options.reads, options.password) = (!arguments.has(.noRead), opensPDFs ? try password() : nil)
         return options
     }
 
-    fileprivate func report(_ report: AddReport, _ options: AddOptions) -> Exit {
+    func report(_ report: AddReport, hasRead: Bool) -> Exit {
         let duplicates = report.duplicates.map {
             Skipped(source: $0.source, reason: "it is stored already, as \($0.item.label)")
         }
@@ -95,7 +115,7 @@ extension Invocation {
             console.printTable(report.added)
         }
         if !wantsJSON { console.sayAll(duplicates, as: "Duplicate") }
-        if options.reads, !report.wasCancelled {
+        if hasRead, !report.wasCancelled {
             // A photo or a film with no words in it is no news.
             let lacking = report.added.filter { $0.isUnread || ![.photo, .video].contains($0.kind) }
             let notes = lacking.compactMap { item in

@@ -5,7 +5,7 @@ extension Command {
     static let edit = Command(
         name: "edit", operands: "ITEM…", summary: "Change items' details",
         details: "An empty value clears a detail. `coffer field add` gives a field of your own a type.",
-        options: Option.details + [.untag, .noFavourite, .query],
+        options: Option.details + [.untag, .noFavourite, .archive, .unarchive, .query],
         examples: [
             "coffer edit scan-0042 --title 'Boiler warranty' --type warranty --date 2024-07-31",
             "coffer edit --query 'folder:Inbox invoice' --folder Bills --tag paid",
@@ -84,6 +84,13 @@ extension Command {
 }
 
 extension Invocation {
+    /// Shows the one item that a command made or changed.
+    func report(_ item: Item, _ message: String) -> Exit {
+        output(JSON(item)) { console.printTable([item]) }
+        console.say(message)
+        return .done
+    }
+
     /// Lists the items that a command changed. `message` gets their count in words.
     func report(_ items: [Item], message: (String) -> String) -> Exit {
         output(JSON(items)) { console.printTable(items) }

@@ -9,8 +9,11 @@ extension Option {
     static let type = Option("type", "TYPE", "Set the type: any word of yours, such as invoice")
     static let date = Option("date", "DATE", "Set the document's date, such as 2024-07-31")
     static let correspondent = Option("correspondent", "NAME", "Set who it is from or to")
-    static let favourite = Option("favourite", flag: "Make it a favourite")
-    static let noFavourite = Option("no-favourite", flag: "Make it no longer a favourite")
+    static let favourite = Option("favourite", flag: "Make it a favourite, which pins a note, code or card. Also --pin")
+    static let noFavourite = Option("no-favourite", flag: "Make it no longer a favourite. Also --unpin")
+    static let archive = Option("archive", flag: "Keep it out of the lists of notes, codes and cards")
+    static let unarchive = Option("unarchive", flag: "Bring it back into those lists")
+    static let archived = Option("archived", flag: "List the archived ones instead")
     static let set = Option("set", "FIELD=VALUE", "Set a field of your own", repeats: true)
 
     static let details = [title, tag, folder, type, date, correspondent, favourite, set]
@@ -24,6 +27,8 @@ extension Arguments {
             throw misuse("give --favourite or --no-favourite, not both")
         }
         edit.isFavourite = has(.favourite) ? true : has(.noFavourite) ? false : nil
+        guard !has(.archive) || !has(.unarchive) else { throw misuse("give --archive or --unarchive, not both") }
+        edit.isArchived = has(.archive) ? true : has(.unarchive) ? false : nil
         let named = [Option.title, .folder, .type, .date, .correspondent].compactMap { option in
             text(option).map { (option.name, $0) }
         }

@@ -3,8 +3,8 @@ import CofferKit
 extension Option {
     fileprivate static let onlyKind = Option(
         "kind", "KIND", "Only items of this kind", completion: .words(Item.Kind.all.map(\.rawValue)))
-    fileprivate static let onlyTag = Option("tag", "TAG", "Only items with this tag", repeats: true)
-    fileprivate static let onlyFolder = Option("folder", "FOLDER", "Only items in or below this folder")
+    static let onlyTag = Option("tag", "TAG", "Only items with this tag", repeats: true)
+    static let onlyFolder = Option("folder", "FOLDER", "Only items in or below this folder")
     fileprivate static let onlyType = Option("type", "TYPE", "Only items of this type")
     fileprivate static let onlyFavourites = Option("favourites", flag: "Only favourites")
     fileprivate static let csv = Option("csv", flag: "Print as CSV, for a spreadsheet")
@@ -52,7 +52,7 @@ extension Command {
               warr*               a word that begins so -oil             not this word or filter
               tag:tax  kind:photo  type:invoice  folder:Home/Boiler  correspondent:bank
               year:2024  after:2024-03  before:2025-01-15                the document's date
-              is:favourite  is:unread  is:conflict
+              is:favourite  is:pinned  is:archived  is:unread  is:conflict
             """,
         options: [.limit, .trash], takesDashedOperands: true,
         examples: [
@@ -103,6 +103,21 @@ extension Command {
                 console.print(console.isTerminal ? page.trimmed.escaped(keepingLayout: true) : page.trimmed)
             }
         }
+        try space.requireComplete()
+        return .done
+    }
+}
+
+extension Invocation {
+    /// Lists the items of one kind that are or are not archived: pinned ones first, and then the latest.
+    func listShelf(of kind: Item.Kind, table: ([Item]) -> Void) throws -> Exit {
+        var filter = ItemFilter()
+        (filter.kind, filter.tags, filter.folder) = (kind, arguments.texts(.onlyTag), arguments.text(.onlyFolder))
+        let space = try space()
+        let items = try space.items(filter).filter { $0.isArchived == arguments.has(.archived) }.sorted {
+            ($0.isFavourite ? 1 : 0, $0.modified ?? $0.added) > ($1.isFavourite ? 1 : 0, $1.modified ?? $1.added)
+        }
+        output(JSON(items)) { items.isEmpty ? console.say("No \(kind.rawValue)s.") : table(items) }
         try space.requireComplete()
         return .done
     }

@@ -97,20 +97,21 @@ extension Invocation {
         guard let terminal = Prompt() else {
             throw arguments.misuse("with no terminal, give --password-file, --recipient or --recipients-file")
         }
-        return { try terminal.askNewSharePassword() }
+        return { try terminal.askNewPassword("Password for the share: ", ShareSeal.init(password:)) }
     }
 }
 
 extension Prompt {
-    fileprivate func askNewSharePassword() throws -> ShareSeal {
+    /// Asks until `check` takes the password, and it has been typed twice.
+    func askNewPassword<Value>(_ question: String, _ check: ([UInt8]) throws -> Value) throws -> Value {
         while true {
-            var first = try askSecret("Password for the share: ")
+            var first = try askSecret(question)
             defer { first.wipe() }
             do {
-                let seal = try ShareSeal(password: first)
+                let value = try check(first)
                 var second = try askSecret("The same again: ")
                 defer { second.wipe() }
-                if first == second { return seal }
+                if first == second { return value }
                 try write("They differ. Try again.\n")
             } catch let error as CofferError where error.code == .invalid {
                 try write("Try again: \(error)\n")

@@ -87,8 +87,11 @@ extension Command {
 
 extension Conflict {
     fileprivate var text: String {
-        let lines = sides.enumerated().map {
-            "  \($0 + 1)  \($1.value.escaped())  (\(($1.device ?? "another device").escaped()), \(Timestamp.text($1.time)))"
+        let lines = sides.enumerated().flatMap { position, side in
+            let writer = "(\((side.device ?? "another device").escaped()), \(Timestamp.text(side.time)))"
+            let rows = side.value.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).map { String($0).escaped() }
+            return rows.count == 1
+                ? ["  \(position + 1)  \(rows[0])  \(writer)"] : ["  \(position + 1)  \(writer)"] + rows.map { "     " + $0 }
         }
         return (["\(item.label): \(field.escaped())"] + lines).joined(separator: "\n")
     }

@@ -15,6 +15,14 @@ extension JSON {
         {
             members.append((key, JSON(number)))
         }
+        if [.note, .code, .card].contains(item.kind) { members.append(("pinned", JSON(item.isFavourite))) }
+        if item.kind == .note || item.isArchived { members.append(("archived", JSON(item.isArchived))) }
+        if let time = item.modified { members.append(("modified", JSON(Timestamp.text(time)))) }
+        if item.kind == .note || !item.attachments.isEmpty {
+            let files = JSON(item.attachments) { ["name": JSON($0.name), "size": JSON($0.size), "media_type": JSON($0.mediaType)] }
+            members.append(("attachments", files))
+        }
+        if !item.maskedFields.isEmpty { members.append(("masked", JSON(item.maskedFields) { JSON($0) })) }
         if !item.conflicts.isEmpty { members.append(("conflicts", JSON(item.conflicts) { JSON($0) })) }
         if let time = item.trashed { members.append(("trashed", JSON(Timestamp.text(time)))) }
         if let problem = item.textProblem { members.append(("text_problem", JSON(problem))) }
@@ -48,9 +56,10 @@ extension Item {
             ("Pixels", width.flatMap { width in height.map { "\(width) × \($0)" } }), ("Folder", folder),
             ("Tags", tags.joined(separator: ", ")), ("Type", type), ("Date", date?.description),
             ("Correspondent", correspondent), ("Favourite", isFavourite ? "yes" : nil),
+            ("Archived", isArchived ? "yes" : nil), ("Attachments", attachments.map(\.name).joined(separator: ", ")),
             ("Added", Timestamp.text(added)), ("In the trash since", trashed.map(Timestamp.text)),
         ]
-        let own = fields.sorted { $0.key < $1.key }.map { ($0.key, Optional($0.value.text)) }
+        let own = fields.mapValues(\.text).merging(maskedFields) { $1 }.sorted { $0.key < $1.key }.map { ($0.key, Optional($0.value)) }
         let notes = conflicts.sorted { $0.key < $1.key }.map {
             ("Conflict in \($0.key)", Optional($0.value.joined(separator: " | ")))
         }

@@ -4,7 +4,7 @@ import CofferStore
 /// A command line, checked against the table of commands. Values stay bytes, since file names need not be text.
 struct Arguments {
     private(set) var command: Command?
-    /// The first word, where it names several commands and the second is missing.
+    /// The first word, where it names several commands and no second word has chosen one.
     private(set) var group: String?
     private(set) var operands: [FilePath] = []
     private var values: [String: [FilePath]] = [:]
@@ -22,7 +22,7 @@ struct Arguments {
                 try takeOption(argument, from: &rest)
             } else if text.hasPrefix("-"), text.count > 1, command?.takesDashedOperands != true, Double(text) == nil {
                 throw misuse("there is no option \(text). Put -- before a name that begins with a dash")
-            } else if command == nil {
+            } else if command == nil || operands.isEmpty && commands.contains(where: { $0.name == "\(group ?? "") \(text)" }) {
                 try takeCommandWord(text, commands)
             } else {
                 operands.append(argument)
@@ -59,12 +59,12 @@ struct Arguments {
     private mutating func takeCommandWord(_ word: String, _ commands: [Command]) throws {
         let typed = (group.map { [$0] } ?? []) + [word]
         command = commands.first { $0.words == typed }
-        guard command == nil else { return }
-        guard commands.contains(where: { $0.words.starts(with: typed) }) else {
+        let isGroup = commands.contains { $0.words.count > typed.count && $0.words.starts(with: typed) }
+        guard command != nil || isGroup else {
             let name = typed.joined(separator: " ")
             throw misuse("there is no command \"\(name)\"\(Self.suggestion(for: name, among: commands.map(\.name)))")
         }
-        group = word
+        group = isGroup ? word : nil
     }
 
     private mutating func takeOption(_ argument: FilePath, from rest: inout ArraySlice<FilePath>) throws {
@@ -75,6 +75,7 @@ struct Arguments {
         guard
             let option = known.first(where: {
                 $0.name == name || $0.name.replacing("favourite", with: "favorite") == name
+                    || ["pin": Option.favourite.name, "unpin": Option.noFavourite.name][name] == $0.name
             })
         else {
             throw misuse(

@@ -1,6 +1,6 @@
 /// One row of the table from which parsing, help and completions all come.
 struct Command: Sendable {
-    /// One word, or a group and a word: `tag rename`.
+    /// One word, or a group and a word: `tag rename`. A group may be a command itself, for any other word after it.
     let name: String
     /// As help shows them. `[…]` is optional, and `…` repeats.
     var operands = ""
@@ -24,6 +24,9 @@ struct Command: Sendable {
         ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
         ("Finding", [.list, .search, .show]),
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
+        ("Sign-in codes", [.code, .codeList, .codeAdd, .codeNext, .codeEdit, .codeImport, .codeExport]),
+        ("Notes", [.noteNew, .noteSet, .noteEdit, .noteList, .noteCheck, .noteAttach, .noteDetach, .history]),
+        ("Cards", [.cardAdd, .cardList, .cardShow, .cardSet]),
         (
             "Organising",
             [.tagList, .tagRename, .folderList, .folderRename, .typeList, .fieldList, .fieldAdd, .fieldRemove]

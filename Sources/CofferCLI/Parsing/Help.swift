@@ -32,6 +32,8 @@ enum Help {
             "\(command.summary).", "Usage: \(command.usage)", command.details,
             command.operands.contains("ITEM") ? item : "",
             command.options.isEmpty ? "" : "Options:\n\(table(command.options))",
+            command.words.count == 1 && Command.all.contains { $0.words.dropLast() == [command.name] }
+                ? overview(of: command.name) : "",
             "Examples:\n" + command.examples.map { "  \($0)" }.joined(separator: "\n"),
             "Every command also takes \(Option.global.prefix(4).map { "--\($0.name)" }.joined(separator: ", ")).",
         ].filter { !$0.isEmpty }.joined(separator: "\n\n")

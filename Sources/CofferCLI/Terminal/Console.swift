@@ -9,6 +9,8 @@ final class Console: Sendable {
         case bold = "1"
         case dim = "2"
         case match = "1;33"
+        case added = "32"
+        case removed = "31"
     }
 
     private struct Pending {

@@ -13,7 +13,7 @@ public struct AddReport: Sendable {
     /// The files that were there already.
     public internal(set) var duplicates: [Duplicate] = []
     /// The files that were not stored.
-    public internal(set) var skipped: [Skipped] = []
+    public package(set) var skipped: [Skipped] = []
     /// Whether the monitor stopped the work. Doing the same again carries on.
     public internal(set) var wasCancelled = false
 }

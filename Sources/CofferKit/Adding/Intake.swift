@@ -2,22 +2,6 @@ import CofferReader
 import CofferStore
 import Glibc
 
-/// A file to store, and what is known of it.
-struct Arrival {
-    /// How reports name it.
-    let source: String
-    let size: Int
-    let open: () throws -> any ReadableFile
-    /// Its details. They take the place of any that the intake would work out.
-    var values: [Assignment]
-    var id: Item.ID?
-    /// Text that need not be read again.
-    var text: [UInt8]?
-    /// Further values of fields that were in conflict.
-    var rivals: [Assignment] = []
-    var trashed: Int?
-}
-
 /// Seals files into packs and commits them in batches, so that flushes are few and an interruption costs little.
 final class Intake {
     private static let groupCount = 256
@@ -52,7 +36,7 @@ final class Intake {
     private var meter: ByteMeter
     private var originals: PackWriter
     private var derived: PackWriter
-    private var batch: [(arrival: Arrival, id: Item.ID)] = []
+    private var batch: [(item: NewItem, id: Item.ID)] = []
     private var batchFingerprints: [[UInt8]: Item.ID] = [:]
     private var batchDuplicates: [(source: String, id: Item.ID)] = []
     private var batchStart: Int
@@ -79,23 +63,29 @@ final class Intake {
                     return arrival.size <= SourceFile.smallSize && size <= Self.groupSize
                 }
                 try takeGroup(small.isEmpty ? [first] : Array(small)) { rest = rest.dropFirst() }
-                let age = storage.vault.surroundings.uptime() - batchStart
-                if batch.count >= Self.batchCount || originals.stagedSize >= Self.batchSize
-                    || age > Self.batchMilliseconds
-                {
-                    try commit()
-                }
+                try commitIfDue()
             }
         } catch {
             failure = CofferError(error)
         }
-        skipped += rest.map { Skipped(source: $0.source, reason: failure?.description ?? "") }
+        skipped += rest.map { Skipped(source: $0.item.source, reason: failure?.description ?? "") }
     }
 
-    /// Stores an item that has only details, such as an edit that was rescued from a purge.
-    func takeWithoutFile(_ values: [Assignment], as id: Item.ID, trashed: Int?) throws {
-        try storage.write { try $0.create(id, values, trashed: trashed) }
-        added.append(id)
+    /// Stores an item that is not made from one file, such as a note or a code. Nothing is checked for duplicates.
+    func take(_ item: NewItem) {
+        do {
+            if let failure { throw failure }
+            try meter.monitor.checkCancellation()
+            try enqueue(item)
+        } catch {
+            failure = CofferError(error)
+            return skipped.append(Skipped(item.source, because: error))
+        }
+        do {
+            try commitIfDue()
+        } catch {
+            failure = CofferError(error)
+        }
     }
 
     func skip(_ skipped: Skipped) { self.skipped.append(skipped) }
@@ -130,7 +120,7 @@ final class Intake {
             do {
                 try store(results[position].get(), unlessAmong: twins[position])
             } catch let failure as SourceFile.Failure {
-                skipped.append(Skipped(arrival.source, because: failure.cause))
+                skipped.append(Skipped(arrival.item.source, because: failure.cause))
             }
             meter.done = before + arrival.size
             didSettle()
@@ -157,12 +147,12 @@ final class Intake {
     private func store(_ file: Prepared, unlessAmong stored: [ItemRecord]) throws {
         var (arrival, twins) = (file.arrival, stored)
         if let id = batchFingerprints[file.fingerprint], mayBeDuplicate(arrival, id) {
-            if case .sealed = file.content { return batchDuplicates.append((arrival.source, id)) }
+            if case .sealed = file.content { return batchDuplicates.append((arrival.item.source, id)) }
             try commit()  // Only samples are known to agree, and the rest can be compared once it is stored.
             twins += try storage.read { try $0.record(id).map { [$0] } ?? [] }
         }
         if let twin = try twins.first(where: { try mayBeDuplicate(arrival, $0.id) && holds(file, $0) }) {
-            return duplicates.append((arrival.source, twin.id))
+            return duplicates.append((arrival.item.source, twin.id))
         }
         let found = [
             Assignment(.original, file.type.name, blobs: [try seal(file.content)]),
@@ -171,15 +161,33 @@ final class Intake {
             Assignment(.added, storage.vault.surroundings.now()),
             Assignment(.modified, file.status.modified / 1_000_000),
         ]
-        let given = Set(arrival.values.map(\.field.name))
-        arrival.values += found.filter { !given.contains($0.field.name) }
-        if let text = arrival.text {
-            arrival.values.append(Assignment(.text, "", blobs: [try derived.seal(text)]).automatic)
+        let given = Set(arrival.item.values.map(\.field.name))
+        arrival.item.values += found.filter { !given.contains($0.field.name) }
+        batchFingerprints[file.fingerprint] = try enqueue(arrival.item)
+    }
+
+    /// Seals an item's parts. An attachment that cannot be read is named, and does not cost the item.
+    @discardableResult
+    private func enqueue(_ new: NewItem) throws -> Item.ID {
+        var item = new
+        item.parts = []
+        for part in new.parts {
+            do {
+                item.values += try part.sealed(into: part.isFile ? originals : derived)
+            } catch let failure as SourceFile.Failure {
+                let name = Field.attachments.member(in: part.field.name) ?? part.field.name
+                skipped.append(Skipped("\(name) of \(item.source)", because: failure.cause))
+            }
         }
-        arrival.text = nil
-        let id = arrival.id ?? .random()
-        batch.append((arrival, id))
-        batchFingerprints[file.fingerprint] = id
+        let id = item.id ?? .random()
+        batch.append((item, id))
+        return id
+    }
+
+    private func commitIfDue() throws {
+        let age = storage.vault.surroundings.uptime() - batchStart
+        let size = originals.stagedSize + derived.stagedSize
+        if batch.count >= Self.batchCount || size >= Self.batchSize || age > Self.batchMilliseconds { try commit() }
     }
 
     private func seal(_ content: Content) throws -> Blob {
@@ -231,13 +239,11 @@ final class Intake {
             try storage.write { transaction in
                 try transaction.include(originals)
                 try transaction.include(derived)
-                for (arrival, id) in batch {
-                    try transaction.create(id, arrival.values + arrival.rivals, trashed: arrival.trashed)
-                }
+                for (item, id) in batch { try transaction.create(id, item.values, trashed: item.trashed) }
             }
         } catch {
             let reason = CofferError(error).description
-            skipped += (batch.map(\.arrival.source) + batchDuplicates.map(\.source)).map {
+            skipped += (batch.map(\.item.source) + batchDuplicates.map(\.source)).map {
                 Skipped(source: $0, reason: reason)
             }
             throw error
@@ -248,7 +254,7 @@ final class Intake {
 }
 
 extension Transaction {
-    fileprivate func create(_ id: Item.ID, _ values: [Assignment], trashed: Int?) throws {
+    func create(_ id: Item.ID, _ values: [Assignment], trashed: Int?) throws {
         try set(values, on: .item(id))
         if let trashed { try set([entry(.item(id)).moveToTrash(at: trashed)], on: .item(id)) }
     }

@@ -40,6 +40,36 @@ extension ReadableFile {
     }
 }
 
+/// Bytes in memory, as a file.
+struct HeldFile: ReadableFile {
+    let content: [UInt8]
+    var path: FilePath { FilePath("memory") }
+
+    func stamp() -> FileStamp { FileStamp(size: content.count, modified: 0) }
+
+    func fill(_ buffer: UnsafeMutableRawBufferPointer, from offset: Int) -> Int {
+        let part = content.dropFirst(offset).prefix(buffer.count)
+        part.withUnsafeBytes(buffer.copyMemory)
+        return part.count
+    }
+}
+
+/// Part of another file, such as a member of a tar.
+struct FileSlice: ReadableFile {
+    let whole: any ReadableFile
+    let range: Range<Int>
+    let path: FilePath
+    /// Nanoseconds since 1970.
+    var modified = 0
+
+    func stamp() -> FileStamp { FileStamp(size: range.count, modified: modified) }
+
+    func fill(_ buffer: UnsafeMutableRawBufferPointer, from offset: Int) throws -> Int {
+        guard offset < range.count else { return 0 }
+        return try whole.fill(.init(rebasing: buffer.prefix(range.count - offset)), from: range.lowerBound + offset)
+    }
+}
+
 extension File: ReadableFile {
     func stamp() throws -> FileStamp {
         let status = try status()

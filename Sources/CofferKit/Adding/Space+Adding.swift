@@ -37,9 +37,9 @@ extension Space {
                                 separator: "/")
                         var values = shared + [Assignment(.name, file.path.lastComponent.description.composed)]
                         if !folder.isEmpty { values.append(Assignment(.folder, folder.composed)) }
-                        return Arrival(
-                            source: file.path.description, size: file.size, open: { try disk.open(file.path) },
-                            values: values)
+                        return Arrival(item: NewItem(source: file.path.description, values: values), size: file.size) {
+                            try disk.open(file.path)
+                        }
                     })
             }
             return try conclude(intake, options: options, monitor: monitor)

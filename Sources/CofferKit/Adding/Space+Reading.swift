@@ -51,12 +51,23 @@ private final class ReadingRun: Sendable {
     private static let commitMilliseconds = 3000
     private static let commitBytes = 16 << 20
 
+    /// What was read from one item.
+    private struct Outcome {
+        let id: Item.ID
+        var original: Reading?
+        var keepsText = false
+        var attachments: [(name: String, blob: Blob, reading: Reading)] = []
+
+        var readings: [Reading] { (original.map { [$0] } ?? []) + attachments.map(\.reading) }
+        var problem: String? { readings.lazy.compactMap(\.problem).first }
+    }
+
     private struct Shared {
         var next = 0
         /// Finished items count 1, and those under way the share of their pages that is done.
         var finished = 0
         var shares: [Item.ID: Double] = [:]
-        var results: [(id: Item.ID, reading: Reading, keepsText: Bool)] = []
+        var results: [Outcome] = []
         var lastCommit: Int
         var report = ReadReport()
         var failure: (any Error)?
@@ -109,15 +120,28 @@ private final class ReadingRun: Sendable {
         progress(id, share: 0)
         guard let record = try storage.read({ try $0.record(id) }) else { return }
         do {
-            guard record.isReadable, let original = record.original, let type = record.mediaType else {
-                throw CofferError(.invalid, record.textProblem ?? "it has no file")
+            guard record.isReadable || !record.readableAttachments.isEmpty else {
+                throw CofferError(.invalid, record.textProblem ?? "it has no file to read")
             }
-            // Text that came with an import has no reading of its own, and is kept.
-            let keepsText = record.text != nil && record.wasNeverRead
-            let reading = try record.namingDamage(to: Field.original.name) {
-                try read(original, as: type, of: id, wantsText: !keepsText)
+            var outcome = Outcome(id: id)
+            if record.isReadable, let original = record.original, let type = record.mediaType {
+                // Text that came with an import has no reading of its own, and is kept.
+                outcome.keepsText = record.text != nil && record.entry[.reading] == nil
+                outcome.original = try record.namingDamage(to: Field.original.name) {
+                    try read(original, as: type, of: id, wantsText: !outcome.keepsText)
+                }
             }
-            shared.withLock { $0.results.append((id, reading, keepsText)) }
+            for attachment in record.readableAttachments {
+                let field = Field.attachments[attachment.name]
+                let isDone = record.entry[Field.attachmentTexts[attachment.name]]?.value.isEmpty == true
+                // An item with nothing left to read was named in order to be read again.
+                guard !isDone || !record.isUnread, let blob = record.entry.blob(field) else { continue }
+                let reading = try record.namingDamage(to: field.name) {
+                    try read(blob, as: MediaType(name: attachment.mediaType), of: id, wantsText: true)
+                }
+                outcome.attachments.append((attachment.name, blob, reading))
+            }
+            shared.withLock { [outcome] in $0.results.append(outcome) }
         } catch let error as CofferError where error.code != .failed {
             shared.withLock { shared in
                 shared.report.skipped.append(Skipped(id.description, because: error))
@@ -157,8 +181,8 @@ private final class ReadingRun: Sendable {
 
     private func commit(onlyIfDue: Bool) throws {
         let now = storage.vault.surroundings.uptime()
-        let results = shared.withLock { shared -> [(id: Item.ID, reading: Reading, keepsText: Bool)] in
-            let size = shared.results.reduce(0) { $1.reading.pages.reduce($0) { $0 + $1.utf8.count } }
+        let results = shared.withLock { shared -> [Outcome] in
+            let size = shared.results.flatMap(\.readings).flatMap(\.pages).reduce(0) { $0 + $1.utf8.count }
             let isDue =
                 now - shared.lastCommit > Self.commitMilliseconds || size > Self.commitBytes
                 || shared.results.count >= 512
@@ -170,17 +194,23 @@ private final class ReadingRun: Sendable {
         let items = try storage.write { transaction in
             let writer = storage.packWriter(.derived)
             var items: [Item] = []
-            for (id, reading, keepsText) in results {
-                guard let record = try transaction.index.record(id) else { continue }
-                let values = try reading.assignments(for: record, keepingText: keepsText, sealingInto: writer)
-                try transaction.set(values.map(\.automatic), on: .item(id))
-                if reading.problem == nil { items.append(try transaction.record(id).release(by: .listing).item) }
+            for outcome in results {
+                guard let record = try transaction.index.record(outcome.id) else { continue }
+                var values =
+                    try outcome.original?.assignments(for: record, keepingText: outcome.keepsText, sealingInto: writer)
+                    ?? []
+                for (name, blob, reading) in outcome.attachments where record.entry.blob(Field.attachments[name]) == blob {
+                    let (field, text) = (Field.attachmentTexts[name], Pages.join(reading.pages))
+                    guard reading.problem == nil || record.entry.blob(field)?.length ?? 0 <= text?.count ?? 0 else { continue }
+                    values.append(Assignment(field, reading.problem ?? "", blobs: try text.map { [try writer.seal($0)] } ?? []))
+                }
+                try transaction.set(values.map(\.automatic), on: .item(record.id))
+                if outcome.problem == nil { items.append(try transaction.record(record.id).release(by: .listing).item) }
             }
             try transaction.include(writer)
             return items
         }
-        let failed = results.compactMap { id, reading, _ in reading.problem.map { Skipped(source: "\(id)", reason: $0) }
-        }
+        let failed = results.compactMap { outcome in outcome.problem.map { Skipped(source: "\(outcome.id)", reason: $0) } }
         shared.withLock { shared in
             shared.report.read += items
             shared.report.skipped += failed

@@ -5,11 +5,15 @@ struct ExportRun {
     let storage: Storage
     let target: any ExportTarget
     let way: WayOut
-    let separatesTrash: Bool
+    /// Whether it is of the whole space, and so has the trash in a folder of its own, and the notes' earlier texts.
+    let isWhole: Bool
     var meter: ByteMeter
     var report = ExportReport()
     /// What stopped the whole export.
     var failure: CofferError?
+
+    /// The folders that notes and cards have been given for their attachments.
+    var ownFolders = ExportNames()
 
     private typealias Fetched = (record: ItemRecord, original: [BlobLocation]?, text: [BlobLocation]?)
 
@@ -45,11 +49,20 @@ struct ExportRun {
         do {
             if let failure { throw failure }
             try meter.monitor.checkCancellation()
+            if way == .export, item.record.hasSecrets {
+                report.leftOut.append(try item.record.release(by: .listing).item)
+                return nil
+            }
             guard let record = try item.record.release(by: way).content else { return nil }
             var line = Manifest.Line(record)
+            if record.kind == .code { line.code = try storage.read { try record.codeEntry(in: $0)?.uri } }
+            let folders = folders(for: record)
+            if !record.attachments.isEmpty { line.attachments = try writeAttachments(of: record, in: folders) }
+            if record.kind == .note { try addVersions(of: record, to: &line) }
             if let original = record.original {
+                let name = record.name ?? record.title + (record.isMarkdown ? ".md" : "")
                 let written = try record.namingDamage(to: Field.original.name) {
-                    try write(original, at: item.original, of: record)
+                    try write(original, at: item.original, as: name, in: folders, of: record)
                 }
                 (line.file, line.sha256) = (written.path, written.sha256.hex)
             }
@@ -70,15 +83,48 @@ struct ExportRun {
         }
     }
 
-    private mutating func write(_ blob: Blob, at locations: [BlobLocation]?, of record: ItemRecord) throws -> (
-        path: String, sha256: [UInt8]
-    ) {
-        var folders =
-            (separatesTrash && record.trashing != nil ? [".trash"] : []) + Label.components(ofFolder: record.folder)
-        var name = record.name ?? record.title
-        // The manifest's names are kept free for it.
-        if folders.isEmpty, Manifest.isManifestName(name) { name = "_" + name }
+    /// An item with attachments gets a folder of its own, in which a note's links work as they are.
+    private mutating func folders(for record: ItemRecord) -> [String] {
+        var folders = (isWhole && record.trashing != nil ? [".trash"] : []) + Label.components(ofFolder: record.folder)
+        if !record.attachments.isEmpty {
+            folders.append(ownFolders.next(for: record.title, below: folders.joined(separator: "/") + "/"))
+        }
         if let top = folders.first, Manifest.isManifestName(top) { folders[0] = "_" + top }
+        return folders
+    }
+
+    /// Each side of a conflict is written.
+    private mutating func writeAttachments(of record: ItemRecord, in folders: [String]) throws -> [Manifest.Line.Attached] {
+        var written: [Manifest.Line.Attached] = []
+        for name in record.attachments.map(\.name) {
+            let (field, reading) = (Field.attachments[name], record.entry[Field.attachmentTexts[name]])
+            // Text that is damaged or incomplete is read again after an import.
+            let text = reading.flatMap { $0.value.isEmpty ? try? $0.blobs.flatMap { try Pages.split(storage.bytes(of: $0)) } : nil }
+            for blob in record.entry.standing(field.name).flatMap(\.blobs) {
+                let file = try record.namingDamage(to: field.name) { try write(blob, at: nil, as: name, in: folders, of: record) }
+                written.append(.init(name: name, file: file.path, text: written.last?.name == name ? nil : text))
+            }
+        }
+        return written
+    }
+
+    private func addVersions(of record: ItemRecord, to line: inout Manifest.Line) throws {
+        let rivals = record.entry.standing(Field.original.name).dropFirst().flatMap(\.blobs)
+        if !rivals.isEmpty {
+            line.conflicts = (line.conflicts ?? [:]).merging([Field.original.name: try rivals.map { try record.text(in: $0, from: storage) }]) { $1 }
+        }
+        let kept = isWhole ? record.versions.filter { !$0.version.isCurrent || $0.version.name != nil } : []
+        guard !kept.isEmpty else { return }
+        line.history = try kept.map {
+            .init(time: Timestamp.text($0.time.milliseconds), name: $0.name, text: try record.text(in: $1, from: storage))
+        }
+    }
+
+    private mutating func write(
+        _ blob: Blob, at locations: [BlobLocation]?, as wanted: String, in folders: [String], of record: ItemRecord
+    ) throws -> (path: String, sha256: [UInt8]) {
+        // The manifest's names are kept free for it.
+        let name = folders.isEmpty && Manifest.isManifestName(wanted) ? "_" + wanted : wanted
         return try target.write(name, in: folders, size: blob.length, modified: record.entry.number(.modified)) {
             append in
             try storage.stream(blob, at: locations) { part in

@@ -32,6 +32,19 @@ enum Manifest {
             let value: String
         }
 
+        struct Attached: Codable {
+            let name: String
+            let file: String
+            var text: [String]?
+        }
+
+        /// An earlier text of a note.
+        struct Version: Codable {
+            let time: String
+            var name: String?
+            let text: String
+        }
+
         var id: String?
         /// Relative to the manifest, with `/` between names.
         var file: String?
@@ -60,6 +73,19 @@ enum Manifest {
         var automatic: [String]?
         /// For each field in conflict, the values beside the one above, as the format stores them.
         var conflicts: [String: [String]]?
+        var archived: Bool?
+        var attachments: [Attached]?
+        /// Whether the file is a note's own text.
+        var markdown: Bool?
+        /// The oldest first. A last one with the file's text only names the current version.
+        var history: [Version]?
+        /// What lets an import from another app see that it has brought this note before.
+        var fingerprint: String?
+        /// An otpauth URI.
+        var code: String?
+        var secrets: [String: String]?
+        /// Its format, a colon and its text.
+        var barcode: String?
     }
 
     static func encode(_ value: some Encodable) throws -> [UInt8] {
@@ -91,17 +117,22 @@ extension Manifest.Line {
         unread = entry.text(.reading)
         automatic = Self.textFields.map(\.field).filter { entry[$0]?.isAutomatic ?? ($0.name == Field.title.name) }.map(
             \.name)
-        let rivals = entry.conflictingFields.map { ($0, entry.standing($0).dropFirst().map(\.text)) }
+        (archived, markdown) = (entry.flag(.archived) ? true : nil, record.isMarkdown ? true : nil)
+        if record.kind == .note, name == nil { fingerprint = entry[.fingerprint]?.value.hex }
+        (secrets, barcode) = (record.secrets.isEmpty ? nil : record.secrets, record.barcode?.stored)
+        let rivals = entry.conflictingFields.filter { entry.standing($0).allSatisfy(\.blobs.isEmpty) }.map {
+            ($0, entry.standing($0).dropFirst().map(\.text))
+        }
         conflicts = rivals.isEmpty ? nil : Dictionary(uniqueKeysWithValues: rivals)
     }
 
     /// The item's values, checked as if the user had typed them.
-    func assignments() throws -> (values: [Assignment], rivals: [Assignment]) {
+    func assignments() throws -> [Assignment] {
         var (values, rivals): ([Assignment], [Assignment]) = ([], [])
         var line = self
-        line.name = name ?? file.flatMap { Label.components(ofFolder: $0).last }
+        line.name = markdown == true ? name : name ?? file.flatMap { Label.components(ofFolder: $0).last }
         // A title that is only the name's stem was never set, and goes on following the name.
-        if automatic?.contains("title") == true, title == line.name.map({ FileName($0).stem }) { line.title = nil }
+        if automatic?.contains("title") == true, line.name.map({ FileName($0).stem == title }) ?? true { line.title = nil }
         line.date = try date.flatMap { $0.isEmpty ? nil : try CalendarDate(parsing: $0).description }
         line.folder = folder.map {
             Label.components(ofFolder: $0).filter(ConfinedFolder.isPlain).joined(separator: "/")
@@ -129,6 +160,19 @@ extension Manifest.Line {
             if let number { values.append(Assignment(field, number).automatic) }
         }
         if let unread { values.append(Assignment(.reading, try Label.text(unread, of: "reason")).automatic) }
-        return (values, rivals)
+        if archived == true { values.append(Assignment(.archived, true)) }
+        if markdown == true, let bytes = fingerprint.flatMap({ [UInt8](hex: $0.utf8) }) {
+            values.append(Assignment(.fingerprint, bytes: bytes).automatic)
+        }
+        var hidden = try (secrets ?? [:]).map { (Field.secrets[try Label.name($0, of: "field's name")], $1) }
+        if let barcode { hidden.append((.barcode, barcode)) }
+        for (field, text) in hidden { values += ([text] + (conflicts?[field.name] ?? [])).map { Assignment(field, $0) } }
+        if let code {
+            values = try values.filter { $0.field.name != Field.kind.name } + CodeEntry(uri: code).assignments()
+            for field in [Field.issuer, .account] {
+                rivals += try conflicts?[field.name]?.map { Assignment(field, try Label.text($0, of: field.name)) } ?? []
+            }
+        }
+        return values + rivals
     }
 }

@@ -14,6 +14,8 @@ public struct ExportReport: Sendable {
     public internal(set) var exported: [Exported] = []
     /// The items that were not, or that went without their text.
     public internal(set) var skipped: [Skipped] = []
+    /// The codes and cards that were left out, since their secrets were not asked for.
+    public internal(set) var leftOut: [Item] = []
     /// The manifest's name in the export's folder.
     public internal(set) var manifest = ""
     /// Whether damage is why something was skipped.
@@ -26,13 +28,19 @@ extension Space {
     /// Writes items as ordinary, unencrypted files under their own names and folders, with a manifest of their
     /// details and text. It replaces no file.
     ///
-    /// - Parameter ids: The items, or nil for the whole space: its settings too, and its trash below `.trash`.
-    public func export(_ ids: [Item.ID]? = nil, to folder: String, monitor: Monitor = Monitor()) throws -> ExportReport
-    {
-        try export(ids, to: FilePath(folder), monitor: monitor)
+    /// - Parameter ids: The items, or nil for the whole space: its settings and the notes' history too, and its trash
+    ///   below `.trash`.
+    /// - Parameter secrets: With a confirmation, codes and cards are written too.
+    public func export(
+        _ ids: [Item.ID]? = nil, to folder: String, secrets: Confirmation? = nil, monitor: Monitor = Monitor()
+    ) throws -> ExportReport {
+        try export(ids, to: FilePath(folder), secrets: secrets, monitor: monitor)
     }
 
-    package func export(_ ids: [Item.ID]?, to path: FilePath, monitor: Monitor) throws -> ExportReport {
+    package func export(_ ids: [Item.ID]?, to path: FilePath, secrets: Confirmation? = nil, monitor: Monitor) throws
+        -> ExportReport
+    {
+        let way = try secrets.map(wayOut) ?? .export
         let (chosen, size, space) = try withState { state in
             let index = state.index
             let size =
@@ -44,18 +52,42 @@ extension Space {
         header.fields = space.fieldTypes.mapValues(\.rawValue)
         if ids == nil { header.settings = space.members(of: Field.settings).mapValues(\.text) }
         return try withPublicErrors {
-            try requireOutsideVault(path)
+            try vault.requireOutside(path)
             var run = ExportRun(
-                storage: storage, target: try ExportFolder(path, on: vault.disk), way: .export,
-                separatesTrash: ids == nil,
+                storage: storage, target: try ExportFolder(path, on: vault.disk), way: way,
+                isWhole: ids == nil,
                 meter: ByteMeter(monitor: monitor, stage: "Exporting", total: size))
             try run.write(chosen, under: header)
             return run.report
         }
     }
 
-    func requireOutsideVault(_ path: FilePath) throws {
-        if vault.contains(path) {
+    }
+
+extension Vault {
+    /// Writes one file that the user has asked for, for this user alone. It replaces none.
+    package func writeExported(_ bytes: [UInt8], to path: FilePath) throws {
+        try withPublicErrors {
+            try requireOutside(path)
+            guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
+            try disk.makeFolder(path.parent)
+            try StagedFile.write(bytes, to: path, replacing: false, on: disk)
+        }
+    }
+
+    /// Whether a folder or a file holds a manifest of Coffer's, whole or not.
+    package func isOwnExport(_ path: FilePath) throws -> Bool {
+        try withPublicErrors {
+            try FolderSource(at: path, on: disk).manifests().contains { file in
+                let start = String(decoding: try file.bytes(4096, at: 0).filter { $0 != 0 }, as: UTF8.self)
+                let isListed = Manifest.isManifestName(file.path.lastComponent.description)
+                return start.contains("\"\(Manifest.format)\"") || isListed && start.contains("\"items\"")
+            }
+        }
+    }
+
+    func requireOutside(_ path: FilePath) throws {
+        if contains(path) {
             throw CofferError(.invalid, "\(path) is inside the vault's folder, where nothing readable may be written.")
         }
     }

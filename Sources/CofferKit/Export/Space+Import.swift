@@ -27,7 +27,7 @@ extension Space {
             let ownIDs = Set(export.ids.values)
             // Two items of one export may have the same bytes, and both come back.
             let intake = Intake(storage, totalSize: export.files.reduce(0) { $0 + $1.size }, monitor: monitor) {
-                $0.id == nil || !ownIDs.contains($1)
+                $0.item.id == nil || !ownIDs.contains($1)
             }
             var run = ImportRun(export: export, storage: storage, intake: intake)
             do {
@@ -64,77 +64,5 @@ extension Space {
             return restored.sorted()
         }
         if !restored.isEmpty { notify("Restored settings: \(restored.joined(separator: ", ")).") }
-    }
-}
-
-/// Turns a manifest's lines into arrivals.
-private struct ImportRun {
-    let export: ExportedSpace
-    let storage: Storage
-    let intake: Intake
-    var waiting: [Arrival] = []
-    var waitingText = 0
-    /// Several manifests in one folder may list an item.
-    var seen: Set<Item.ID> = []
-
-    mutating func take(_ json: [UInt8], number: Int) throws {
-        var source = "item \(number) of the manifest"
-        do {
-            let line: Manifest.Line = try ManifestReader.decode(json)
-            source = line.file.map { (export.source.path / $0).description } ?? line.title ?? source
-            let id = line.id.flatMap(Item.ID.init).flatMap { export.ids[$0] }
-            if let id, !seen.insert(id).inserted { return }
-            if let arrival = try arrival(for: line, id: id, source: source) { waiting.append(arrival) }
-        } catch {
-            intake.skip(Skipped(source, because: (error as? SourceFile.Failure)?.cause ?? error))
-        }
-        waitingText += json.count
-        if waiting.count >= 256 || waitingText > 8 << 20 { drain() }
-    }
-
-    mutating func drain() {
-        intake.take(waiting)
-        (waiting, waitingText) = ([], 0)
-    }
-
-    /// Nil if the line has been dealt with.
-    private func arrival(for line: Manifest.Line, id: Item.ID?, source: String) throws -> Arrival? {
-        if let failure = intake.failure { throw failure }
-        var (values, rivals) = try line.assignments()
-        let trashed = try line.trashed.map(Timestamp.milliseconds)
-        let existing = try id.flatMap { id in export.present.contains(id) ? try storage.read { try $0.record(id) } : nil
-        }
-        guard let path = line.file else {
-            guard let id, line.kind != nil else { throw CofferError(.invalid, "it names no file") }
-            if existing != nil { intake.noteDuplicate(source, of: id) }
-            if existing == nil { try intake.takeWithoutFile(values + rivals, as: id, trashed: trashed) }
-            return nil
-        }
-        let file = try export.open(path)
-        let digest = try file.sha256()
-        if let existing, try digest == existing.original.flatMap(sha256) {
-            intake.noteDuplicate(source, of: existing.id)
-            return nil
-        }
-        var text = line.text.flatMap(Pages.join)
-        if let expected = line.sha256, expected.lowercased() != digest.hex {
-            storage.notices.post("Warning: \(source) has changed since it was exported. It is stored as it is now.")
-            let stale = [Field.pages, .width, .height, .reading, .modified].map(\.name)
-            (text, values) = (nil, values.filter { !stale.contains($0.field.name) })
-        }
-        return Arrival(
-            source: source, size: try file.stamp().size, open: { [export] in try export.open(path) }, values: values,
-            id: existing == nil ? id : nil, text: text, rivals: rivals, trashed: trashed)
-    }
-
-    /// Nil if the blob is damaged, so that the export's copy is stored beside it.
-    private func sha256(_ blob: Blob) throws -> [UInt8]? {
-        var hash = SHA256()
-        do {
-            try storage.stream(blob) { hash.update($0) }
-        } catch is DamagedBlob {
-            return nil
-        }
-        return hash.finish()
     }
 }

@@ -54,15 +54,22 @@ extension Entry {
                 version: Identifier(derivedFrom: context), field: assignment.field.name, rule: assignment.field.rule,
                 isAutomatic: assignment.isAutomatic, time: time, writer: .zero, value: assignment.value, blobs: [])
         }
-        let kind = derivedFact(Assignment(.kind, Item.Kind.file.rawValue).automatic, time: 0)
+        let kind = derivedFact(Assignment(.kind, Item.Kind(suggestedBy: strays).rawValue).automatic, time: 0)
         let trash = derivedFact(Entry(target, facts: strays).moveToTrash(at: time), time: time)
         return [
-            // With the tombstones, so that no device can hear of the move without its cause.
-            Entry(subject, facts: facts.filter { $0.rule == .tombstone }, replacing: Set(strays.map(\.version))),
+            // With the tombstones and all that they replaced, so that no device can hear of the move without its cause.
+            Entry(subject, facts: facts.filter { $0.rule == .tombstone }, replacing: replaced.union(strays.map(\.version))),
             Entry(target, facts: strays + [kind, trash]),
         ]
     }
+}
 
+extension Item.Kind {
+    /// The kind of an item of which only some edits are known.
+    init(suggestedBy facts: [Fact]) {
+        let isNote = facts.contains { $0.field == Field.original.name && $0.text == Note.mediaType }
+        self = facts.contains(where: \.isSecret) ? .card : isNote ? .note : .file
+    }
 }
 
 extension Subject {

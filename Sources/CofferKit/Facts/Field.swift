@@ -29,6 +29,17 @@ struct Field: Sendable {
     static let tags = Family(prefix: "tag/", rule: .member)
     static let custom = Family(prefix: "field/", rule: .choice)
     static let marks = Family(prefix: "mark/", rule: .highest)
+    static let archived = Field(name: "archived", rule: .member)
+    static let attachments = Family(prefix: "attachment/", rule: .choice)
+    static let attachmentTexts = Family(prefix: "attachment-text/", rule: .choice)
+    static let history = Family(prefix: "history/", rule: .member)
+    static let snapshots = Family(prefix: "snapshot/", rule: .member)
+    static let issuer = Field(name: "issuer")
+    static let account = Field(name: "account")
+    static let counter = Field(name: "counter", rule: .highest)
+    static let code = Field(name: "code")
+    static let barcode = Field(name: "barcode")
+    static let secrets = Family(prefix: "secret/", rule: .choice)
 
     // Of a pack.
     static let contents = Field(name: "contents", rule: .member)
@@ -44,6 +55,11 @@ struct Field: Sendable {
     static let settings = Family(prefix: "setting/", rule: .member)
     static let fieldTypes = Family(prefix: "field-type/", rule: .member)
 
+    /// Whether reading the item again makes that field's blob anew.
+    static func isRemade(_ field: String) -> Bool {
+        field == text.name || field == thumbnail.name || attachmentTexts.member(in: field) != nil
+    }
+
     /// Fields whose names end in a name of the user's.
     struct Family: Sendable {
         let prefix: String
@@ -55,6 +71,17 @@ struct Field: Sendable {
             guard field.utf8.starts(with: prefix.utf8) else { return nil }
             return String(decoding: field.utf8.dropFirst(prefix.utf8.count), as: UTF8.self)
         }
+    }
+}
+
+extension Fact {
+    /// Whether its value is given out only after the passphrase has been asked for again.
+    var isSecret: Bool { field == Field.code.name || field == Field.barcode.name || Field.secrets.member(in: field) != nil }
+
+    /// The packs that its blobs belong in. What is text goes where every device keeps it.
+    var packRole: Pack.Role {
+        let isFile = field == Field.original.name && text != Note.mediaType || Field.attachments.member(in: field) != nil
+        return isFile ? .originals : .derived
     }
 }
 

@@ -19,17 +19,21 @@ extension Index {
             try addToTotals(row, times: -1)
             try database.run("DELETE FROM items WHERE row = ?", row)
             try database.run("DELETE FROM tags WHERE row = ?", row)
+            try database.run("DELETE FROM codes WHERE row = ?", row)
             try database.run("DELETE FROM trash WHERE row = ? AND version IS NOT ?", row, record?.trashing?.version)
         }
         guard let record else { return }
         try database.run(
-            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row, record.kind.rawValue,
+            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row, record.kind.rawValue,
             record.title.folded, record.name?.folded, record.folder, record.folder.folded, record.type,
             record.type?.folded, record.correspondent?.folded, record.date?.description, record.added,
             record.original?.length ?? 0, record.isFavourite, record.isUnread, !entry.conflictingFields.isEmpty,
-            entry[.fingerprint]?.value, record.trashing?.version)
+            entry[.fingerprint]?.value, record.trashing?.version, entry.flag(.archived))
         try addToTotals(row, times: 1)
         for tag in record.tags { try database.run("INSERT INTO tags VALUES (?, ?, ?)", row, tag, tag.folded) }
+        if record.kind == .code {
+            try database.run("INSERT INTO codes VALUES (?, ?)", row, record.codeNames.joined(separator: "\n").folded)
+        }
         if let trashing = record.trashing {
             try database.run("INSERT OR IGNORE INTO trash VALUES (?, ?, ?, NULL)", row, trashing.version, trashing.time)
         }
@@ -84,6 +88,17 @@ extension Index {
 
     func ids(withFingerprint fingerprint: [UInt8]) throws -> [Item.ID] {
         try ids(where: "fingerprint = ? AND trash IS NULL", fingerprint)
+    }
+
+    /// In the trash too.
+    func records(withFingerprint fingerprint: [UInt8]) throws -> [ItemRecord] {
+        try ids(where: "fingerprint = ?", fingerprint).map(existingRecord)
+    }
+
+    /// The codes outside the trash whose names may have a word.
+    func codes(containing word: String) throws -> [ItemRecord] {
+        try ids(where: "row IN (SELECT row FROM codes WHERE instr(names_key, ?)) AND trash IS NULL", word.folded)
+            .map(existingRecord)
     }
 
     func ids(tagged tag: String) throws -> [Item.ID] {

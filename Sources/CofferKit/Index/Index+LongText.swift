@@ -8,17 +8,22 @@ extension Index {
     static let piecesPerItem = 1024
 
     /// Indexes all but the first piece of a text, and returns that one. Pieces end at a line's end where they can.
-    func indexLongText(_ reader: BlobReader, length: Int, row: Int) throws -> [UInt8] {
+    /// Each blob begins a page.
+    func indexLongText(_ blobs: [Blob], from store: FolderStore, row: Int) throws -> [UInt8] {
         var (first, rest): ([UInt8]?, [UInt8]) = (nil, [])
-        var (number, offset, pagesBefore) = (0, 0, 0)
-        while offset < length, number < Self.piecesPerItem {
-            try reader.read(offset..<offset + Self.pieceSize) { rest += $0 }
-            offset += Self.pieceSize
+        var (number, pagesBefore) = (0, 0)
+        var left = blobs.flatMap { blob in stride(from: 0, to: blob.length, by: Self.pieceSize).map { (blob, $0) } }[...]
+        while number < Self.piecesPerItem, let (blob, offset) = left.popFirst() {
+            if offset == 0, first != nil || !rest.isEmpty { rest.append(Pages.separator) }
+            try BlobReader(blob, at: locations(of: blob.id), in: store).read(offset..<offset + Self.pieceSize) {
+                rest += $0
+            }
+            guard left.isEmpty || rest.count >= Self.pieceSize else { continue }
             let tail = rest.suffix(Self.pieceSize / 2)
             let cut =
                 tail.lastIndex { $0 == 0x0a || $0 == Pages.separator } ?? tail.lastIndex(of: 0x20)
                 ?? tail.lastIndex { $0 & 0xc0 != 0x80 }
-            let piece = offset >= length ? rest : Array(rest[..<(cut ?? rest.count)])
+            let piece = left.isEmpty ? rest : Array(rest[..<(cut ?? rest.count)])
             rest.removeFirst(piece.count)
             if first == nil {
                 first = piece

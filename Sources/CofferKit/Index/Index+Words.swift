@@ -3,6 +3,7 @@ import CofferStore
 /// The full-text index. `texts` keeps what was indexed, for snippets and because FTS5 needs it to remove a row.
 extension Index {
     struct Text: Equatable {
+        /// The ids of the blobs that the body comes from.
         var blob: [UInt8] = []
         var title: [UInt8] = []
         var labels: [UInt8] = []
@@ -22,7 +23,7 @@ extension Index {
             let old = try text(row: row)
             if old != nil { try database.run("DELETE FROM missing_text WHERE row = ?", row) }
             let record = try record(row: row)
-            if let old, !old.blob.isEmpty, old.blob != record?.text?.id.bytes { try removeLongText(row: row) }
+            if let old, !old.blob.isEmpty, old.blob != record?.searchedBlobs.flatMap(\.id.bytes) { try removeLongText(row: row) }
             let new = try record.map { try text(of: $0, row: row, reusing: old, from: store) }
             guard new != old else { continue }
             if let old {
@@ -51,7 +52,8 @@ extension Index {
     /// How many items lack their text because a pack is damaged, as opposed to not being here yet.
     func countDamagedText(holdings: PackRecord) throws -> Int {
         try database.all("SELECT row FROM missing_text") { $0.number(0) }.count { row in
-            let places = try record(row: row)?.text.map { try locations(of: $0.id, includingDead: false) } ?? []
+            let blobs = try record(row: row)?.searchedBlobs ?? []
+            let places = try blobs.flatMap { try locations(of: $0.id, includingDead: false) }
             return places.allSatisfy { holdings.holds($0.pack) }
         }
     }
@@ -70,14 +72,15 @@ extension Index {
 
     private func text(of record: ItemRecord, row: Int, reusing old: Text?, from store: FolderStore) throws -> Text {
         var text = Text(title: Array(record.title.utf8), labels: Array(record.labels.joined(separator: "\n").utf8))
-        guard let blob = record.text else { return text }
-        if let old, old.blob == blob.id.bytes {
+        let blobs = record.searchedBlobs
+        let ids = blobs.flatMap(\.id.bytes)
+        guard !blobs.isEmpty else { return text }
+        if let old, old.blob == ids {
             (text.blob, text.body) = (old.blob, old.body)
             return text
         }
         do {
-            let reader = try BlobReader(blob, at: locations(of: blob.id), in: store)
-            (text.body, text.blob) = (try indexLongText(reader, length: blob.length, row: row), blob.id.bytes)
+            (text.body, text.blob) = (try indexLongText(blobs, from: store, row: row), ids)
         } catch is DamagedBlob {
             try removeLongText(row: row)
             try database.run("INSERT OR IGNORE INTO missing_text VALUES (?)", row)

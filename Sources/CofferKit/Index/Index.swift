@@ -4,7 +4,7 @@ import CofferStore
 /// from the segments and packs, so its layout is no part of the format.
 final class Index {
     /// Raise the number with any change to the tables, or to what is worked out for them.
-    private static let layout = Array("1 \(Folding.version)".utf8)
+    private static let layout = Array("2 \(Folding.version)".utf8)
 
     /// Work that merged facts call for, which is done after the next write.
     enum Chore: Int {
@@ -133,10 +133,11 @@ final class Index {
         CREATE TABLE items (
             row INTEGER PRIMARY KEY, kind TEXT, title_key TEXT, name_key TEXT, folder TEXT, folder_key TEXT, type TEXT,
             type_key TEXT, correspondent_key TEXT, date TEXT, added INT, size INT, favourite INT, unread INT,
-            conflict INT, fingerprint BLOB, trash BLOB);
+            conflict INT, fingerprint BLOB, trash BLOB, archived INT);
         CREATE INDEX items_by_title ON items (title_key);
         CREATE INDEX items_by_name ON items (name_key);
         CREATE INDEX items_by_fingerprint ON items (fingerprint);
+        CREATE TABLE codes (row INTEGER PRIMARY KEY, names_key TEXT);
         CREATE TABLE tags (row INT, name TEXT, name_key TEXT, PRIMARY KEY (row, name)) WITHOUT ROWID;
         CREATE INDEX tags_by_name ON tags (name_key);
         CREATE TABLE trash (row INTEGER PRIMARY KEY, version BLOB, time INT, since INT);

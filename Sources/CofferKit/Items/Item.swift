@@ -78,8 +78,16 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let type: String?
     /// Who it is from or to.
     public let correspondent: String?
-    /// Whether the user has starred it.
+    /// Whether the user has starred it. Notes, codes and cards that are starred are pinned: they are listed first.
     public let isFavourite: Bool
+    /// Whether it has been put away, which keeps it out of the lists of notes, codes and cards.
+    public let isArchived: Bool
+    /// When its file or its text was last changed.
+    public let modified: Date?
+    /// The files that belong to it, by name.
+    public let attachments: [Attachment]
+    /// Its secret fields, such as a card's number, with no more than the last four characters of each.
+    public let maskedFields: [String: String]
     /// The user's own fields, by name.
     public let fields: [String: FieldValue]
     /// When it was moved to the trash, while it is there.

@@ -12,6 +12,8 @@ public struct ItemEdit: Sendable, Equatable {
     public var correspondent: String?
     /// Whether it is a favourite.
     public var isFavourite: Bool?
+    /// Whether it is put away.
+    public var isArchived: Bool?
     /// Tags to add.
     public var addedTags: [String] = []
     /// Tags to remove, in any case.
@@ -32,6 +34,7 @@ public struct ItemEdit: Sendable, Equatable {
         if let date { set(Assignment(.date, date?.description ?? "")) }
         if let correspondent { set(Assignment(.correspondent, try Label.text(correspondent, of: "correspondent"))) }
         if let isFavourite { set(Assignment(.favourite, isFavourite)) }
+        if let isArchived { set(Assignment(.archived, isArchived)) }
 
         var tags = record?.tags ?? []
         for tag in removedTags.flatMap({ tags.spellings(of: $0) }) {
@@ -49,6 +52,7 @@ public struct ItemEdit: Sendable, Equatable {
             let given = try Label.name(typed, of: "field's name")
             let name = knownFields.first { $0.lowercased() == given.lowercased() } ?? given
             let text = try Label.text(value, of: "field")
+            if record?.kind == .card, !text.isEmpty { try Card.requireOpen(name, beside: record) }
             let stored = text.isEmpty ? "" : try FieldValue(text, as: fieldTypes[name] ?? .text).stored
             set(Assignment(Field.custom[name], stored))
         }

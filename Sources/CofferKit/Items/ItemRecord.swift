@@ -11,14 +11,14 @@ struct ItemRecord {
     init?(_ entry: Entry) {
         guard entry.subject.kind == .item, !entry.isPurged,
             let kind = entry.text(.kind)
-                ?? (entry.facts.contains(where: \.outlivesPurge) ? Item.Kind.file.rawValue : nil)
+                ?? (entry.facts.contains(where: \.outlivesPurge) ? Item.Kind(suggestedBy: entry.facts).rawValue : nil)
         else { return nil }
         (self.entry, self.kind, trashing) = (entry, Item.Kind(rawValue: kind), entry.trashing)
     }
 
     var id: Item.ID { Item.ID(value: entry.subject.id) }
     var name: String? { entry.text(.name) }
-    var title: String { entry.text(.title) ?? name.map { FileName($0).stem } ?? "Untitled" }
+    var title: String { entry.text(.title) ?? name.map { FileName($0).stem } ?? codeTitle ?? "Untitled" }
     var folder: String { entry.text(.folder) ?? "" }
     var type: String? { entry.text(.type) }
     var correspondent: String? { entry.text(.correspondent) }
@@ -38,15 +38,32 @@ struct ItemRecord {
     /// What is searched beside the title and the text.
     var labels: [String] {
         let fields = fields.sorted { $0.key < $1.key }.filter { $0.value.type != .boolean }.map(\.value.text)
-        return [name, correspondent, type, folder].compactMap { $0 } + tags + fields
+        let names = [name, correspondent, type, folder, entry.text(.issuer), entry.text(.account)]
+        return names.compactMap { $0 } + tags + fields + attachments.map(\.name)
     }
 
-    var isReadable: Bool { original?.length ?? 0 > 0 && mediaType?.isReadable == true }
-    var wasNeverRead: Bool { isReadable && entry[.reading] == nil }
-    var isUnread: Bool { isReadable && entry[.reading]?.isEmpty != true }
+    /// The text that is searched: a note's own, every side of a conflict too, and what was read from files.
+    var searchedBlobs: [Blob] {
+        let own = entry.standing(Field.original.name).filter { $0.text == Note.mediaType }.flatMap(\.blobs)
+        return own + (text.map { [$0] } ?? []) + attachments.compactMap { entry.blob(Field.attachmentTexts[$0.name]) }
+    }
+
+    var hasSecrets: Bool { kind == .card || entry.facts.contains(where: \.isSecret) }
+
+    var isReadable: Bool { original?.length ?? 0 > 0 && mediaType?.isReadable == true && !isMarkdown }
+    var wasNeverRead: Bool { readings.contains { $0 == nil } }
+    var isUnread: Bool { readings.contains { $0?.isEmpty != true } }
+
+    /// How reading went, for the original and for each attachment that can be read.
+    private var readings: [Fact?] {
+        (isReadable ? [entry[.reading]] : []) + readableAttachments.map { entry[Field.attachmentTexts[$0.name]] }
+    }
 
     var textProblem: String? {
-        guard let original else { return nil }
+        for name in readableAttachments.map(\.name) {
+            if let problem = entry.text(Field.attachmentTexts[name]) { return "in \(name), \(problem)" }
+        }
+        guard let original, !isMarkdown else { return nil }
         if original.length == 0 { return "the file is empty" }
         if let problem = entry.text(.reading) { return problem }
         if text != nil { return nil }
@@ -57,10 +74,16 @@ struct ItemRecord {
     /// Each value of each field that is in conflict.
     var conflicts: [String: [String]] {
         Dictionary(
-            uniqueKeysWithValues: entry.conflictingFields.map { field in
-                let isCustom = Field.custom.member(in: field) != nil
-                return (field, entry.standing(field).map { isCustom ? FieldValue(stored: $0.text).text : $0.text })
-            })
+            uniqueKeysWithValues: entry.conflictingFields.map { ($0, entry.standing($0).map(\.summary)) })
+    }
+}
+
+extension Fact {
+    /// Its value as a list may show it.
+    fileprivate var summary: String {
+        if isSecret { return Card.mask }
+        if let blob = blobs.first { return "\(text), \(byteCount(blob.length))" }
+        return Field.custom.member(in: field) == nil ? text : FieldValue(stored: text).text
     }
 }
 

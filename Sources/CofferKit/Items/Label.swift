@@ -18,6 +18,12 @@ enum Label {
         return text
     }
 
+    /// Another app's tags, cut to what a tag here can be.
+    static func fitting(_ tags: [String]) -> [String] {
+        tags.map { String(String.UnicodeScalarView($0.trimmed.composed.unicodeScalars.prefix(longestName))) }
+            .filter { !$0.isEmpty }
+    }
+
     /// Folders with one slash between them, and none at either end.
     static func folder(_ typed: String) throws -> String {
         let names = components(ofFolder: typed).map(\.trimmed).filter { !$0.isEmpty && $0 != "." }

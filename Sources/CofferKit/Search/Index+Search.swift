@@ -63,6 +63,7 @@ extension Query.Filter {
         case .after(let period): ("date > ?", period + "~")  // A tilde sorts after every day of the period.
         case .before(let period): ("date < ?", period)
         case .favourite: ("favourite", nil)
+        case .archived: ("archived", nil)
         case .unread: ("unread", nil)
         case .conflict: ("conflict", nil)
         }

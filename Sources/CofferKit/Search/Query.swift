@@ -18,6 +18,7 @@ struct Query: Equatable {
         case after(String)
         case before(String)
         case favourite
+        case archived
         case unread
         case conflict
     }
@@ -92,7 +93,8 @@ extension Query.Filter {
         case ("year", _, let period?), ("date", _, let period?): self = .during(period)
         case ("after", _, let period?): self = .after(period)
         case ("before", _, let period?): self = .before(period)
-        case ("is", "favourite", _), ("is", "favorite", _): self = .favourite
+        case ("is", "favourite", _), ("is", "favorite", _), ("is", "pinned", _): self = .favourite
+        case ("is", "archived", _): self = .archived
         case ("is", "unread", _): self = .unread
         case ("is", "conflict", _): self = .conflict
         default: return nil

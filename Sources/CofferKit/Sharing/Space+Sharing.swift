@@ -49,7 +49,7 @@ extension Space {
             var run = ExportRun(
                 storage: storage,
                 target: try ShareWriter(path, sealedTo: seal, on: vault.disk, now: vault.surroundings.now()),
-                way: .share, separatesTrash: false, meter: ByteMeter(monitor: monitor, stage: "Sharing", total: size))
+                way: .share, isWhole: false, meter: ByteMeter(monitor: monitor, stage: "Sharing", total: size))
             try run.write(chosen, under: header)
             return run.report.exported
         }
@@ -61,7 +61,7 @@ extension Space {
         guard path.bytes.last != UInt8(ascii: "/") else {
             throw CofferError(.invalid, "\(path) names a folder, and a share is one file.")
         }
-        try requireOutsideVault(path)
+        try vault.requireOutside(path)
     }
 
     package func importShare(_ share: ShareFile, key: ShareKey, options: AddOptions, monitor: Monitor) throws

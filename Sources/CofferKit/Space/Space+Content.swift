@@ -20,8 +20,9 @@ extension Space {
         return bytes
     }
 
-    /// The text that was read from the item, a page at a time. It is empty if there is none.
+    /// The text that was read from the item, a page at a time, or a note's own. It is empty if there is none.
     public func text(of id: Item.ID) throws -> [String] {
+        if try item(id).mediaType == Note.mediaType { return [String(decoding: try original(of: id), as: UTF8.self)] }
         var bytes: [UInt8] = []
         return try stream(.text, of: id) { bytes.append(contentsOf: $0) } ? Pages.split(bytes) : []
     }
@@ -33,13 +34,17 @@ extension Space {
     }
 
     /// Returns false if the field has no blob.
-    private func stream(
-        _ field: Field, of id: Item.ID, range: Range<Int> = 0..<Int.max, _ body: (UnsafeRawBufferPointer) throws -> Void
+    func stream(
+        _ field: Field, of id: Item.ID, range: Range<Int> = 0..<Int.max, by way: WayOut = .viewing,
+        _ body: (UnsafeRawBufferPointer) throws -> Void
     ) throws -> Bool {
         let found = try withState { state -> (ItemRecord, Blob, [BlobLocation])? in
-            guard let record = try state.index.existingRecord(id).release(by: .viewing).content,
+            guard let record = try state.index.existingRecord(id).release(by: way).content,
                 let blob = record.entry.blob(field)
             else { return nil }
+            guard way != .viewing || !record.hasSecrets else {
+                throw CofferError(.locked, "the files of \(record.label) need the passphrase again. See `coffer card show`.")
+            }
             return (record, blob, try state.index.locations(of: blob.id))
         }
         guard let (record, blob, locations) = found else { return false }
@@ -57,7 +62,7 @@ extension ItemRecord {
             return try body()
         } catch let damage as DamagedBlob {
             let remedy =
-                field == Field.original.name
+                !Field.isRemade(field)
                 ? "`coffer verify --repair` fetches it from a remote. Or put that pack back from a copy, or add the file again."
                 : "Run `coffer verify --repair` to make it again."
             throw CofferError(.damaged, "the \(field) of \(label) cannot be read: \(damage.place). \(remedy)")

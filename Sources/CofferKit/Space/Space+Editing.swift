@@ -53,25 +53,28 @@ extension Space {
             try state.requireWritable()
             return try state.index.existingRecord(id)
         }
+        guard record.kind != .code else {
+            throw CofferError(.refused, "\(record.label) is a code, and a copy of one would only be a duplicate.")
+        }
         return try duplicate(record, preferring: [])
     }
 
-    /// With facts to prefer, the copy keeps the title and takes those sides of its conflicts.
-    func duplicate(_ record: ItemRecord, preferring sides: [Fact]) throws -> Item {
+    /// With facts to prefer, the copy keeps the title and takes those in place of its own. It starts with no history.
+    func duplicate(_ record: ItemRecord, preferring sides: [Fact], titled title: String? = nil) throws -> Item {
         let (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
-        var values =
-            [Assignment(.added, vault.surroundings.now())]
-            + (sides.isEmpty ? [Assignment(.title, "\(record.title) (copy)")] : [])
-        let fields = Set(record.entry.facts.map(\.field)).subtracting(
-            values.map(\.field.name) + [Field.trash.name])
-        for fact in fields.compactMap({ field in sides.first { $0.field == field } ?? record.entry.standing(field).first
-        }) {
+        let title = title ?? (sides.isEmpty ? "\(record.title) (copy)" : nil)
+        var values = [Assignment(.added, vault.surroundings.now())] + (title.map { [Assignment(.title, $0)] } ?? [])
+        let fields = Set(record.entry.facts.map(\.field)).subtracting(values.map(\.field.name) + [Field.trash.name])
+        for field in fields where Field.history.member(in: field) == nil && Field.snapshots.member(in: field) == nil {
+            guard let fact = sides.first(where: { $0.field == field }) ?? record.entry.standing(field).first else {
+                continue
+            }
             let blobs = try withPublicErrors {
-                try record.namingDamage(to: fact.field) {
-                    try fact.blobs.map { try reseal($0, into: fact.field == Field.original.name ? originals : derived) }
+                try record.namingDamage(to: field) {
+                    try fact.blobs.map { try reseal($0, into: fact.packRole == .originals ? originals : derived) }
                 }
             }
-            let value = Assignment(Field(name: fact.field, rule: fact.rule), bytes: fact.value, blobs: blobs)
+            let value = Assignment(Field(name: field, rule: fact.rule), bytes: fact.value, blobs: blobs)
             values.append(fact.isAutomatic ? value.automatic : value)
         }
         let copy = Item.ID.random()

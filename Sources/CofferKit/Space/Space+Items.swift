@@ -27,12 +27,14 @@ extension Space {
     /// The item that a user means by an id, a title, a file name or the start of an id, tried in that order.
     ///
     /// - Parameter preferringTrash: Which side wins when the name fits items both in and out of the trash.
-    public func item(named name: String, preferringTrash: Bool = false) throws -> Item {
+    /// - Parameter kind: The kind that wins when the name fits several.
+    public func item(named name: String, preferringTrash: Bool = false, preferring kind: Item.Kind? = nil) throws -> Item {
         try withState { state in
             let index = state.index
             var candidates = try index.listing(of: Item.ID(name).map { [$0] } ?? [])
             if candidates.isEmpty {
                 candidates = try index.listing(of: index.ids(named: name))
+                    .narrowed { $0.kind == kind }
                     .narrowed { ($0.trashed != nil) == preferringTrash }
                     .narrowed { $0.title == name || $0.name == name }
             }
@@ -73,7 +75,7 @@ extension Space {
 
 extension Array {
     /// The elements that are preferred, or all if none is.
-    fileprivate func narrowed(to isPreferred: (Element) -> Bool) -> [Element] {
+    func narrowed(to isPreferred: (Element) -> Bool) -> [Element] {
         contains(where: isPreferred) ? filter(isPreferred) : self
     }
 }

@@ -2,7 +2,7 @@ import CofferStore
 import FoundationEssentials
 
 /// The ways in which something of an item reaches a caller.
-enum WayOut {
+enum WayOut: Equatable {
     /// Its details, in a list, a report or a search result.
     case listing
     /// Part of its text, in a search result.
@@ -13,6 +13,10 @@ enum WayOut {
     case export
     /// A copy that is sealed for someone else.
     case share
+    /// A code of the moment, which does not give its secret away.
+    case code
+    /// Anything, secrets included, after the passphrase has been given again.
+    case confirmed(Confirmation.Proof)
 }
 
 /// What one way out may have of an item. This file alone can make one, and it is the only source of a public `Item`
@@ -30,13 +34,23 @@ extension ItemRecord {
     func release(by way: WayOut) throws -> Release {
         // This build knows no mark, so it cannot tell what one allows. It shows the details and withholds the content.
         let marks = marks
-        if let mark = marks.first, way == .viewing || way == .export || way == .share {
+        var isDetailsOnly = false
+        switch way {
+        case .listing, .snippet: isDetailsOnly = true
+        case .export, .share:
+            guard hasSecrets else { break }
+            throw CofferError(.refused, "\(label) holds a secret, which only `coffer export --with-secrets` writes out.")
+        case .viewing, .code, .confirmed: break
+        }
+        if let mark = marks.first, !isDetailsOnly {
             throw CofferError(.refused, "\(label) has the mark \"\(mark)\", which only a newer Coffer can honour.")
         }
         let item = Item(
             id: id, kind: kind, title: title, name: name, size: original?.length ?? 0, mediaType: mediaType?.name,
             tags: tags, folder: folder, added: Date(milliseconds: added), date: date, type: type,
-            correspondent: correspondent, isFavourite: isFavourite, fields: fields,
+            correspondent: correspondent, isFavourite: isFavourite, isArchived: entry.flag(.archived),
+            modified: entry.number(.modified).map(Date.init(milliseconds:)), attachments: attachments,
+            maskedFields: maskedFields, fields: fields,
             trashed: trashing.map { Date(milliseconds: $0.time) }, isProtected: !marks.isEmpty, conflicts: conflicts,
             pages: entry.number(.pages), width: entry.number(.width), height: entry.number(.height),
             textProblem: textProblem, isUnread: isUnread)

@@ -19,7 +19,9 @@ final class Transaction {
 
     /// Gives fields new values, each replacing those that this device has seen. An automatic value never replaces
     /// a user's, and a value that is already there is not written again.
-    func set(_ assignments: [Assignment], on subject: Subject) throws {
+    ///
+    /// - Parameter isSeen: Which of the facts here the user had seen. The others stay, as a conflict.
+    func set(_ assignments: [Assignment], on subject: Subject, isSeen: (Fact) -> Bool = { _ in true }) throws {
         let current = try entry(subject)
         var (facts, replaced): ([Fact], Set<Fact.Version>) = ([], [])
         for new in assignments {
@@ -30,7 +32,7 @@ final class Transaction {
                 continue
             }
             facts.append(author.fact(new, about: subject, at: now))
-            replaced.formUnion(old.map(\.version))
+            replaced.formUnion(old.filter(isSeen).map(\.version))
         }
         merge(Entry(subject, facts: facts, replacing: replaced))
     }

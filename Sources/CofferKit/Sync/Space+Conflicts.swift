@@ -5,7 +5,7 @@ import FoundationEssentials
 public struct Conflict: Sendable {
     /// One of the values.
     public struct Side: Sendable {
-        /// The value, as text.
+        /// The value, as text: for a note, all of its text. A secret is masked, and a file is described.
         public let value: String
         /// The name of the device that wrote it, if that is known.
         public let device: String?
@@ -32,18 +32,23 @@ public struct Conflict: Sendable {
 extension Space {
     /// The conflicts of the items outside the trash.
     public func conflicts() throws -> [Conflict] {
-        try withState { state in
-            let names = Dictionary(try state.devices().map { ($0.id, $0.name) }) { $1 }
-            return try state.index.ids(where: "conflict AND trash IS NULL").map(state.index.existingRecord).flatMap {
-                record in
-                let item = try record.release(by: .listing).item
-                return item.conflicts.sorted { $0.key < $1.key }.map { field, values in
-                    let sides = zip(values, record.entry.standing(field)).map {
-                        Conflict.Side(
-                            value: $0, device: names[$1.writer.description], time: Date(milliseconds: $1.time))
-                    }
-                    return Conflict(item: item, field: field, sides: sides)
+        let (names, releases) = try withState { state in
+            (
+                Dictionary(try state.devices().map { ($0.id, $0.name) }) { $1 },
+                try state.index.ids(where: "conflict AND trash IS NULL").map {
+                    try state.index.existingRecord($0).release(by: .snippet)
                 }
+            )
+        }
+        return try releases.flatMap { release in
+            let entry = try withState { try $0.index.entry(.item(release.item.id)) }
+            return try release.item.conflicts.sorted { $0.key < $1.key }.map { field, values in
+                let sides = try zip(values, entry.standing(field)).map { value, fact in
+                    Conflict.Side(
+                        value: try release.content?.noteText(of: fact, in: storage) ?? value,
+                        device: names[fact.writer.description], time: Date(milliseconds: fact.time))
+                }
+                return Conflict(item: release.item, field: field, sides: sides)
             }
         }
     }
@@ -78,7 +83,9 @@ extension Space {
             guard try fields.map(transaction.record(id).entry.standing) == sides else {
                 throw CofferError(.failed, "\(record.label) has just changed. Look at `coffer conflicts` again.")
             }
-            return try transaction.update([id]) { _ in sides.map { assignment($0[kept]) } } + copies
+            return try transaction.update([id]) { record in
+                sides.map { assignment($0[kept]) } + (fields.contains(Field.original.name) ? record.keepingVersions : [])
+            } + copies
         }
     }
 }

@@ -95,15 +95,28 @@ extension Vault {
         defer { extendLifetime(claim) }
         let segments = Dictionary(grouping: try remote.list(ObjectRole.segment.folder), by: \.name)
         let packs = Dictionary(grouping: try remote.list(ObjectRole.pack.folder), by: \.name)
-        let readers = try checkpoint.segments.map { id in
+        func open(_ id: Segment.ID) throws -> SegmentReader? {
             let name = old.names.name(id, for: .segment)
-            guard let file = try new.download(segment: segments[name] ?? [], from: remote, keys: old, monitor: monitor)
-            else {
+            return try new.download(segment: segments[name] ?? [], from: remote, keys: old, monitor: monitor).map { file in
+                defer { extendLifetime(file) }
+                return try SegmentReader(.init(name: name, path: file.temporary), on: disk, keys: old)
+            }
+        }
+        let readers = try checkpoint.segments.map { id in
+            guard let reader = try open(id) else {
                 throw CofferError(
                     .damaged, "segment \(id)… of that checkpoint is damaged or missing. Try another date.")
             }
-            defer { extendLifetime(file) }
-            return try SegmentReader(.init(name: name, path: file.temporary), on: disk, keys: old)
+            return reader
+        }
+        // A code that has been used stays used, so counters do not go back with the rest.
+        var counters: [Subject: [Fact]] = [:]
+        let newest = try Checkpoint.all(in: remote, keys: old).intact.last?.segments ?? []
+        for id in newest.subtracting(checkpoint.segments) {
+            let reader = try open(id)
+            while let entry = try reader?.next() {
+                if let counter = entry[.counter] { counters[entry.subject, default: []].append(counter) }
+            }
         }
         var record = DeviceRecord(place: try DeviceRecord.place(of: self))
         let (author, now) = (Author(record.identity), surroundings.now())
@@ -113,7 +126,9 @@ extension Vault {
         ) { append in
             try Compaction.merge(readers.map { reader in { try reader.next() } }) { entry in
                 guard entry.subject.kind == .pack else {
-                    let facts = entry.facts.filter { Field.earlierNames.member(in: $0.field) == nil }
+                    let facts =
+                        entry.facts.filter { Field.earlierNames.member(in: $0.field) == nil }
+                        + (counters[entry.subject] ?? [])
                     return entry.subject.kind == .device
                         ? () : try append(Entry(entry.subject, facts: facts, replacing: entry.replaced))
                 }

@@ -46,7 +46,9 @@ struct TarListing {
             throw CofferError(.invalid, "it is a link, and links in a tar are not followed")
         }
         guard header.kind == .file else { throw CofferError.notOrdinaryFile }
-        return TarMember(archive: archive, path: archive.path / path, header: header, start: offset)
+        let seconds = min(max(header.modified, -TarHeader.largestNumber), TarHeader.largestNumber)
+        return FileSlice(
+            whole: archive, range: offset..<offset + header.size, path: archive.path / path, modified: seconds * 1_000_000_000)
     }
 
     private mutating func list(_ header: TarHeader, at offset: Int) throws {
@@ -89,23 +91,5 @@ struct TarListing {
 
     private func refusal(_ reason: String) -> CofferError {
         CofferError(.failed, "\(archive.path) cannot be imported: \(reason). Nothing was imported.")
-    }
-}
-
-/// A file inside a tar.
-private struct TarMember: ReadableFile {
-    let archive: any ReadableFile
-    let path: FilePath
-    let header: TarHeader
-    let start: Int
-
-    func stamp() -> FileStamp {
-        let seconds = min(max(header.modified, -TarHeader.largestNumber), TarHeader.largestNumber)
-        return FileStamp(size: header.size, modified: seconds * 1_000_000_000)
-    }
-
-    func fill(_ buffer: UnsafeMutableRawBufferPointer, from offset: Int) throws -> Int {
-        guard offset < header.size else { return 0 }
-        return try archive.fill(.init(rebasing: buffer.prefix(header.size - offset)), from: start + offset)
     }
 }

@@ -2,6 +2,9 @@ import CofferCrypto
 import CofferStore
 
 extension Vault {
+    static let wrongPassphrase = CofferError(
+        .locked, "wrong passphrase. If it is forgotten, run `coffer recover` with your twelve words.")
+
     /// Opens the space that the passphrase belongs to.
     public func unlock(_ passphrase: Passphrase) throws -> Space {
         try withPublicErrors {
@@ -194,7 +197,7 @@ struct EnteredPassphrase {
             guard record?.names.contains(file.name) != false else { continue }
             return OpenedSlot(file: file, slot: slot, keys: SpaceKeys(phrase))
         }
-        throw CofferError(.locked, "wrong passphrase. If it is forgotten, run `coffer recover` with your twelve words.")
+        throw Vault.wrongPassphrase
     }
 
     /// A new passphrase may not take the place of another space's.

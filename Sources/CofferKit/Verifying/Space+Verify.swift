@@ -78,9 +78,7 @@ extension Space {
                     report.problems.append(
                         .init(description: error.description, item: try record.release(by: .listing).item))
                     report.damagedPacks.formUnion(locations.map(\.pack))
-                    if let derived = [Field.text, .thumbnail].first(where: { $0.name == field }) {
-                        report.itemsToReadAgain[record.id, default: []].append(derived)
-                    }
+                    if Field.isRemade(field) { report.itemsToReadAgain[record.id, default: []].append(Field(name: field)) }
                 } catch let error as CofferError where error.code == .unavailable {
                     elsewhere.insert(record.id)
                 } catch let error as CofferError where error.code == .notFound {

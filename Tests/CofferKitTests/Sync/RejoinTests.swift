@@ -44,6 +44,8 @@ struct RejoinTests {
         for path in Set(purger.paths(in: "segments")).subtracting(before) {
             try editor.scratch.write("vault/segments/\(FilePath(path).lastComponent)", contents(of: path))
         }
+        editor.space.tidy()
+        #expect(try editor.space.visible().map(\.name) == [nil])
 
         _ = try rotator.vault.rotate(Fixture.passphrase, to: phrase).sync()
         #expect(try rejoin(editor).visible().map(\.title) == ["kept"])

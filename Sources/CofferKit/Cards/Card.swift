@@ -1,0 +1,80 @@
+import CofferReader
+import CofferStore
+
+/// A loyalty, identity or payment card, with its secrets. Its photos are the attachments `front` and `back`.
+public struct Card: Sendable {
+    /// What a barcode says, and in which format.
+    public struct Barcode: Sendable, Hashable {
+        /// The formats that can be read and drawn.
+        public static let formats = CofferReader.Barcode.Format.allCases.map(\.rawValue)
+
+        /// One of `formats`, such as `ean13` or `qr`.
+        public let format: String
+        /// Exactly what is encoded. It can hold control characters.
+        public let text: String
+
+        /// The text is checked against the format when it is stored or drawn.
+        public init(format: String, text: String) { (self.format, self.text) = (format, text) }
+    }
+
+    /// The secret field whose last four characters a list shows.
+    public static let numberField = "number"
+    static let mask = "••••"
+
+    /// Its details, with the fields that are not secret.
+    public let item: Item
+    /// Its secret fields, by name.
+    public let secrets: [String: String]
+    /// What a till scans.
+    public let barcode: Barcode?
+
+    /// Keeps what is plainly a secret out of the fields that are listed and searched.
+    static func requireOpen(_ field: String, beside record: ItemRecord?) throws {
+        let secret = [numberField, "pin", "puk", "cvv", "cvc", "security code"] + (record?.maskedFields.keys.sorted() ?? [])
+        guard secret.contains(where: { $0.folded == field.folded }) else { return }
+        throw CofferError(
+            .invalid, "a card's \(field) is a secret. Give it on standard input, to `coffer card add` or `coffer card set`.")
+    }
+}
+
+/// Changes to a card, or all that a new one has. What is nil or empty here is left as it is.
+public struct CardEdit: Sendable {
+    /// Its title, type, tags and open fields.
+    public var details = ItemEdit()
+    /// Secret fields by name. Empty text clears one.
+    public var secrets: [String: String] = [:]
+    /// Its barcode; `.some(nil)` clears it.
+    public var barcode: Card.Barcode??
+    /// The path of a photo of its front.
+    public var front: String?
+    /// The path of a photo of its back.
+    public var back: String?
+
+    /// An edit that changes nothing.
+    public init() {}
+}
+
+extension ItemRecord {
+    var secrets: [String: String] { entry.members(of: Field.secrets).mapValues(\.text) }
+    var barcode: Card.Barcode? { entry.text(.barcode).flatMap(Card.Barcode.init(stored:)) }
+
+    /// Only a number that is at least twice as long shows its last four characters.
+    var maskedFields: [String: String] {
+        var masked = secrets.mapValues { _ in Card.mask }
+        if let number = secrets[Card.numberField]?.filter({ $0.isLetter || $0.isNumber }), number.count >= 8 {
+            masked[Card.numberField] = "\(Card.mask) \(number.suffix(4))"
+        }
+        if barcode != nil { masked[Field.barcode.name] = Card.mask }
+        return masked
+    }
+}
+
+extension Card.Barcode {
+    var stored: String { "\(format):\(text)" }
+
+    init?(stored: String) {
+        let parts = stored.utf8.split(separator: UInt8(ascii: ":"), maxSplits: 1).map { String(decoding: $0, as: UTF8.self) }
+        guard parts.count == 2 else { return nil }
+        self.init(format: parts[0], text: parts[1])
+    }
+}

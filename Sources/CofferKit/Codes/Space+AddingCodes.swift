@@ -1,0 +1,68 @@
+extension Space {
+    /// Stores codes under fresh ids, all in one commit.
+    ///
+    /// One with the secret and settings of a stored code is a duplicate, and only raises that one's counter if its own
+    /// is higher. Two different secrets under one name are both kept.
+    ///
+    /// - Parameter details: Applied to every new code.
+    @discardableResult
+    public func addCodes(_ entries: [CodeEntry], details: ItemEdit = ItemEdit()) throws -> AddReport {
+        try change { transaction in
+            var (report, added): (AddReport, [[UInt8]: Item.ID]) = (AddReport(), [:])
+            let types = try transaction.index.entry(.space).fieldTypes
+            for (position, var entry) in entries.enumerated() {
+                if let twin = try added[entry.fingerprint].map(transaction.record).flatMap({ entry.isCovered(by: $0) ? $0 : nil })
+                    ?? transaction.index.duplicate(of: entry)
+                {
+                    let item = try transaction.raiseCounter(of: twin.id, to: entry.counter)
+                    report.duplicates.append(.init(source: entry.name(number: position + 1), item: item))
+                    continue
+                }
+                do {
+                    entry.counter = try transaction.index.highestCounter(of: entry, or: entry.counter)
+                    var own = details
+                    own.addedTags += Label.fitting(entry.groups)
+                    if entry.isPinned { own.isFavourite = true }
+                    let values =
+                        try entry.assignments() + entry.noteAssignments.filter { !$0.value.isEmpty }
+                        + own.assignments(for: nil, fieldTypes: types) + [Assignment(.added, transaction.now)]
+                    let id = Item.ID.random()
+                    try transaction.create(id, values, trashed: entry.isTrashed ? transaction.now : nil)
+                    added[entry.fingerprint] = id
+                    report.added.append(try transaction.record(id).release(by: .listing).item)
+                } catch let error as CofferError where error.code == .invalid && entries.count > 1 {
+                    report.skipped.append(Skipped(entry.name(number: position + 1), because: error))
+                }
+            }
+            return report
+        }
+    }
+
+    /// For each entry, the stored code that makes it a duplicate, if there is one.
+    public func duplicates(of entries: [CodeEntry]) throws -> [Item?] {
+        try withState { state in try entries.map { try state.index.duplicate(of: $0)?.release(by: .listing).item } }
+    }
+}
+
+extension Index {
+    func duplicate(of entry: CodeEntry) throws -> ItemRecord? {
+        try records(withFingerprint: entry.fingerprint).first(where: entry.isCovered)
+    }
+}
+
+extension Transaction {
+    /// Never lowers it.
+    func raiseCounter(of id: Item.ID, to counter: Int) throws -> Item {
+        try update([id]) { counter > $0.entry.number(.counter) ?? 0 ? [Assignment(.counter, counter)] : [] }[0]
+    }
+}
+
+extension CodeEntry {
+    /// A copy in the trash does not keep out a code that is in use.
+    fileprivate func isCovered(by twin: ItemRecord) -> Bool { twin.trashing == nil || isTrashed }
+
+    fileprivate func name(number: Int) -> String {
+        let names = [issuer, account].filter { !$0.isEmpty }.map { $0.prefix(100) }
+        return names.isEmpty ? "code \(number)" : names.joined(separator: ": ")
+    }
+}
