@@ -14,6 +14,7 @@ let package = Package(
     targets: [
         .systemLibrary(name: "COpenSSL", providers: [.apt(["libssl-dev"])]),
         .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
+        .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
         .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
         .systemLibrary(name: "CQREncode", providers: [.apt(["libqrencode-dev"])]),
@@ -21,13 +22,13 @@ let package = Package(
         .target(name: "CSystem"),
         .target(name: "CCurl"),
 
-        .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium"]),
+        .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium", "CArgon2"]),
         .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
         .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem", "CQREncode"]),
         .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CCurl"]),
         .target(name: "CofferOTP", dependencies: ["CofferCrypto"]),
         .target(name: "CofferKit", dependencies: ["CofferStore", "CofferOTP", "CofferReader", "CSQLite", "CUTF8Proc"]),
-        .target(name: "CofferImport", dependencies: ["CofferKit", "CofferOTP", "CZlib"]),
+        .target(name: "CofferImport", dependencies: ["CofferKit", "CofferOTP", "CZlib", "CUTF8Proc"]),
         .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
         .target(name: "CofferCLI", dependencies: ["CofferSync"]),
         .executableTarget(name: "coffer", dependencies: ["CofferCLI"]),

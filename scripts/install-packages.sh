@@ -10,7 +10,10 @@ packages_for() {
             libuchardet-dev libqrencode-dev libcurl4-openssl-dev fonts-dejavu-core fonts-urw-base35 \
             libargon2-dev zlib1g-dev
         ;;
-    test) echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3 ;;
+    test)
+        echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
+            python3-argon2 python3-nacl
+        ;;
     lint) echo shellcheck python3 python3-venv ;;
     bench) echo python3 age restic time strace ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;

@@ -27,9 +27,9 @@ package final class AESGCM {
     /// Writes `sealed.count` bytes to `output`. If they are not authentic, it leaves zeros there.
     package func open(
         _ sealed: UnsafeRawBufferPointer, nonce: UnsafeRawPointer, tag: UnsafeRawPointer,
-        into output: UnsafeMutableRawPointer
+        associated: [UInt8] = [], into output: UnsafeMutableRawPointer
     ) throws(CryptoError) {
-        transform(sealed, nonce: nonce, into: output, sealing: false)
+        transform(sealed, nonce: nonce, associated: associated, into: output, sealing: false)
         guard control(EVP_CTRL_GCM_SET_TAG, UnsafeMutableRawPointer(mutating: tag)), finish(output) else {
             output.initializeMemory(as: UInt8.self, repeating: 0, count: sealed.count)
             throw .notAuthentic
@@ -37,12 +37,16 @@ package final class AESGCM {
     }
 
     private func transform(
-        _ input: UnsafeRawBufferPointer, nonce: UnsafeRawPointer, into output: UnsafeMutableRawPointer, sealing: Bool
+        _ input: UnsafeRawBufferPointer, nonce: UnsafeRawPointer, associated: [UInt8] = [],
+        into output: UnsafeMutableRawPointer, sealing: Bool
     ) {
         var written: Int32 = 0
         let nonce = nonce.assumingMemoryBound(to: UInt8.self)
         let output = output.assumingMemoryBound(to: UInt8.self)
         require(EVP_CipherInit_ex2(state, nil, nil, nonce, sealing ? 1 : 0, nil) == 1, "AES-GCM")
+        if !associated.isEmpty {
+            require(EVP_CipherUpdate(state, nil, &written, associated, Int32(associated.count)) == 1, "AES-GCM")
+        }
         require(EVP_CipherUpdate(state, output, &written, input.start, Int32(input.count)) == 1, "AES-GCM")
     }
 
