@@ -1,10 +1,8 @@
 extension CodeEntry {
-    private static let longestURI = 1 << 20
-
     /// Reads `otpauth://TYPE/LABEL?secret=…`, or `steam://SECRET`. A type or algorithm that Coffer does not have is
     /// an error, never a default.
     public init(uri text: String) throws {
-        guard text.utf8.count <= Self.longestURI else { throw CodeError("the URI is longer than 1 MiB.") }
+        guard text.utf8.count <= LooseURI.longest else { throw CodeError("the URI is longer than 1 MiB.") }
         guard let uri = LooseURI(text), ["otpauth", "steam"].contains(uri.scheme) else {
             throw CodeError("this is not an otpauth:// or steam:// URI.")
         }

@@ -62,7 +62,7 @@ public struct CodeEntry: Sendable, Equatable {
 
 extension String {
     /// By scalars, so that an accent that follows a space is not dropped with it.
-    var withoutMargins: String {
+    package var withoutMargins: String {
         let scalars = unicodeScalars
         guard let first = scalars.firstIndex(where: { !$0.properties.isWhitespace }),
             let last = scalars.lastIndex(where: { !$0.properties.isWhitespace })

@@ -1,6 +1,9 @@
-/// `scheme://host/path?name=value`, as authenticators write it: with raw spaces, `#` and stray `%`, which a strict parser
-/// refuses. It is split before it is decoded, and by bytes, since an accent would join a separator into one `Character`.
+/// `scheme://host/path?name=value`, as authenticators write it: with raw spaces, `#` and stray `%`, which a strict
+/// parser refuses. It is split before it is decoded, and by bytes, since an accent would join a separator into one
+/// `Character`.
 package struct LooseURI {
+    static let longest = 1 << 20
+
     /// In lower case.
     package let scheme: String
     /// Not decoded.
@@ -10,7 +13,9 @@ package struct LooseURI {
     /// Names in lower case, and values not decoded. The first of a name counts.
     private var parameters: [String: ArraySlice<UInt8>] = [:]
 
+    /// Nil if the text has no `://`, or is longer than 1 MiB.
     package init?(_ text: String) {
+        guard text.utf8.count <= Self.longest else { return nil }
         let (scheme, rest) = Array(text.withoutMargins.utf8)[...].cut(at: ":")
         guard let rest, rest.starts(with: "//".utf8) else { return nil }
         let (location, query) = rest.dropFirst(2).cut(at: "?")
