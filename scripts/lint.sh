@@ -11,6 +11,6 @@ fi
 
 swift format lint --strict --recursive --parallel Package.swift Sources Tests
 shellcheck scripts/*.sh Tests/Fixtures/*.sh .ci/run
-"$tools/bin/ruff" check --line-length 120 bench
-"$tools/bin/ruff" format --check --line-length 120 bench
+"$tools/bin/ruff" check --line-length 120 bench Tests/Fixtures
+"$tools/bin/ruff" format --check --line-length 120 bench Tests/Fixtures
 "$tools/bin/mypy" --strict bench
