@@ -8,9 +8,9 @@ packages_for() {
         echo pkg-config libssl-dev libsodium-dev libsqlite3-dev libutf8proc-dev libseccomp-dev libvips-dev \
             libheif-dev libpoppler-glib-dev poppler-data libtesseract-dev libleptonica-dev tesseract-ocr-eng \
             libuchardet-dev libqrencode-dev libcurl4-openssl-dev fonts-dejavu-core fonts-urw-base35 \
-            libargon2-dev zlib1g-dev
+            libargon2-dev zlib1g-dev libexpat1-dev
         ;;
-    test) echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3 ;;
+    test) echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3 zip cmark-gfm ;;
     lint) echo shellcheck python3 python3-venv ;;
     bench) echo python3 age restic time strace ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;

@@ -14,12 +14,19 @@ enum Inflate {
         try run(Array(bytes), windowBits: -15, limit: limit)
     }
 
+    /// What a raw stream that is cut short still holds.
+    static func start(ofRaw bytes: [UInt8], limit: Int) throws(Failure) -> [UInt8] {
+        try run(bytes, windowBits: -15, limit: limit, isCut: true)
+    }
+
     /// A stream with a zlib or gzip header, whose checksum is verified.
     static func wrapped(_ bytes: some Collection<UInt8>, limit: Int) throws(Failure) -> [UInt8] {
         try run(Array(bytes), windowBits: 15 + 32, limit: limit)
     }
 
-    private static func run(_ input: [UInt8], windowBits: Int32, limit: Int) throws(Failure) -> [UInt8] {
+    private static func run(_ input: [UInt8], windowBits: Int32, limit: Int, isCut: Bool = false) throws(Failure)
+        -> [UInt8]
+    {
         guard let count = UInt32(exactly: input.count) else { throw .tooLarge }
         // zlib keeps the stream's address, so it must not move.
         let stream = UnsafeMutablePointer<z_stream>.allocate(capacity: 1)
@@ -43,7 +50,7 @@ enum Inflate {
                 guard output.count + made <= limit else { throw .tooLarge }
                 output += chunk[..<made]
             }
-            guard status == Z_STREAM_END else { throw .damaged }
+            guard status == Z_STREAM_END || (isCut && status == Z_BUF_ERROR) else { throw .damaged }
             return output
         }
     }

@@ -41,7 +41,7 @@ package struct TarHeader {
     package let kind: Kind
     package var size: Int
     /// Seconds since 1970.
-    var modified: Int
+    package var modified: Int
 
     /// The zeros that fill a member's last block.
     package static func padding(after size: Int) -> Int { (blockSize - size % blockSize) % blockSize }
