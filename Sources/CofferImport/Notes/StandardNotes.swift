@@ -29,7 +29,7 @@ struct StandardNotes: NoteFormat {
 
     func read(_ run: NoteRun) throws {
         let source = run.take(backup)
-        copies.forEach { run.take($0) }
+        for copy in copies { run.take(copy) }
         guard let bytes = run.attempt(source, { try backup.bytes(allowingCut: true) }) else { return }
         let list = JSONElements(named: "items", in: Array((TextStream.decode(start: bytes) ?? "").utf8))
         var (catalogue, notes) = (StandardNote.Catalogue(), [ArraySlice<UInt8>]())
