@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+import codes
 import storing
 import syncing
 from measuring import RUNS, scratch_folder
@@ -14,6 +15,7 @@ BENCHMARKS = {
     "small": storing.small_files,
     "sync": syncing.first_sync,
     "change": syncing.one_change,
+    "code": codes.one_code,
 }
 
 

@@ -40,6 +40,13 @@ def large_text() -> Iterator[Result]:
     yield Result("memory to use that text", measured, "100 MiB", max(search, purge) < 100)
 
 
+def make_tiny_files(folder: Path, count: int) -> None:
+    for number in range(count):
+        path = folder / f"{number % 100}/item-{number}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(f"item {number}")
+
+
 def make_small_files(folder: Path, count: int) -> None:
     """Files of 2 to 60 KB. They are random, as scans and photos are to a compressor."""
     generator = random.Random(1)

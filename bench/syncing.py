@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from measuring import Contender, Result, fresh_vault, race, shell
-from storing import make_small_files
+from storing import make_small_files, make_tiny_files
 
 
 def vault_that_syncs_only_when_told() -> None:
@@ -38,10 +38,7 @@ def bytes_moved(command: str) -> int:
 
 
 def one_change() -> Iterator[Result]:
-    for number in range(100_000):
-        path = Path(f"files/{number % 100}/item-{number}.txt")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(f"item {number}")
+    make_tiny_files(Path("files"), 100_000)
     vault_that_syncs_only_when_told()
     shell("coffer add --no-read files && coffer remote add box box && coffer sync")
     other = "coffer --vault other"

@@ -30,6 +30,10 @@ printf '\n$ coffer cat "Boiler warranty" | cmp - Documents/house/scan-0042.pdf\n
 coffer cat "Boiler warranty" | cmp - Documents/house/scan-0042.pdf
 echo "The scan came back byte for byte."
 
+echo "- [ ] book the boiler service" | show coffer note new "To do" --pin
+echo "otpauth://totp/Example:demo?secret=JBSWY3DPEHPK3PXP" | show coffer code add
+show coffer code example
+
 printf '\n$ grep -ril -e boiler -e warranty vault\n'
 if grep -ril -e boiler -e warranty vault; then exit 1; fi
 echo "No file of the vault holds those words."

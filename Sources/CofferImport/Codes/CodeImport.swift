@@ -15,6 +15,8 @@ public struct CodeImport: Sendable {
     /// Each entry, source and missing part that gave no code. Entries are numbered from 1 in their source.
     public var skipped: [Skipped] = []
 
+    package init(entries: [CodeEntry] = []) { self.entries = entries }
+
     /// Reads files and the texts of QR codes, each in the format that its content shows.
     ///
     /// `password` is called at most once for a source, and only if that is encrypted. A `CofferError` from it fails

@@ -1,8 +1,8 @@
 /// Text as other programs and editors save it.
-enum TextFile {
+package enum TextFile {
     /// Takes UTF-8 and UTF-16, with or without a byte order mark, and otherwise Windows-1252. CRLF becomes LF.
     /// Nil if the bytes are not text.
-    static func decode(_ bytes: [UInt8]) -> String? {
+    package static func decode(_ bytes: [UInt8]) -> String? {
         guard let text = characters(of: bytes), !isBinary(text) else { return nil }
         guard text.utf8.contains(0x0d) else { return text }
         var result: [UInt8] = []

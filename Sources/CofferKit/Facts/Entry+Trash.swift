@@ -57,8 +57,8 @@ extension Entry {
         let kind = derivedFact(Assignment(.kind, Item.Kind(suggestedBy: strays).rawValue).automatic, time: 0)
         let trash = derivedFact(Entry(target, facts: strays).moveToTrash(at: time), time: time)
         return [
-            // With the tombstones and all that they replaced, so that no device can hear of the move without its cause.
-            Entry(subject, facts: facts.filter { $0.rule == .tombstone }, replacing: replaced.union(strays.map(\.version))),
+            // With the tombstones and all that they saw, so that no device can hear of the move without its cause.
+            Entry(subject, facts: facts.filter { $0.rule == .tombstone }, replacing: seenByPurges.union(strays.map(\.version))),
             Entry(target, facts: strays + [kind, trash]),
         ]
     }

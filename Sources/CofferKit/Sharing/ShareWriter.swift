@@ -83,6 +83,6 @@ final class ShareWriter: ExportTarget {
 
 extension CofferError {
     static func nameTaken(_ path: FilePath) -> CofferError {
-        CofferError(.failed, "\(path) exists already, and is not replaced. Choose a new name for the share.")
+        CofferError(.failed, "\(path) exists already, and is not replaced. Choose a new name.")
     }
 }

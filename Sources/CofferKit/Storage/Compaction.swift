@@ -62,8 +62,15 @@ extension State {
         }
         // One at a time where they are large, so that purging does not melt the whole space into one segment.
         let large = inputs.filter { stored[$0]?.size ?? 0 >= Compaction.largestInput }
+        // What says that an edit has left a purged item must come with where it went, since it may arrive alone.
+        var rescued: [Subject: Entry] = [:]
+        for var subject in purged {
+            while case let entry = try index.entry(subject.rescued), !entry.facts.isEmpty {
+                (rescued[entry.subject], subject) = (entry, entry.subject)
+            }
+        }
         for group in large.map({ [$0] }) + inputs.filter({ !large.contains($0) }).batches(of: Compaction.mostInputs) {
-            try replace(group) { purged.contains($0.subject) ? try $0.merged(with: index.entry($0.subject)) : $0 }
+            try replace(group, adding: Array(rescued.values)) { purged.contains($0.subject) ? try $0.merged(with: index.entry($0.subject)) : $0 }
         }
     }
 
@@ -79,11 +86,13 @@ extension State {
         try placeReplacement(of: whole, inheriting: index.retiredSegments(), entries: index.forEachEntry)
     }
 
-    func replace(_ inputs: [Segment.ID], transform: (Entry) throws -> Entry = { $0 }) throws {
+    func replace(_ inputs: [Segment.ID], adding others: [Entry] = [], transform: (Entry) throws -> Entry = { $0 }) throws {
         let readers = try inputs.map(intactReader)
         let inherited = Set(readers.flatMap { $0.header?.replaces ?? [] })
         try placeReplacement(of: Set(inputs), inheriting: inherited) { append in
-            try Compaction.merge(readers.map { reader in { try reader.next() } }) { try append(transform($0)) }
+            var others = others.sorted { $0.subject < $1.subject }.makeIterator()
+            let streams = readers.map { reader in { try reader.next() } } + [{ others.next() }]
+            try Compaction.merge(streams) { try append(transform($0)) }
             for (reader, id) in zip(readers, inputs) { try requireIntact(reader, id) }
         }
     }

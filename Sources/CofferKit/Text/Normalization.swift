@@ -8,7 +8,7 @@ extension String {
     }
 
     /// The form in which names are compared: without case or accents.
-    var folded: String {
+    package var folded: String {
         if utf8.allSatisfy({ $0 < 0x80 }) { return lowercased() }
         var result = UnicodeScalarView()
         for scalar in composed.unicodeScalars { Folding.fold(scalar) { result.append($0) } }

@@ -51,6 +51,22 @@ struct RejoinTests {
         #expect(try rejoin(editor).visible().map(\.title) == ["kept"])
     }
 
+    @Test func noOneSegmentTakesAnEditAwayWithoutBringingItBack() throws {
+        let editor = try Fixture()
+        let id = try editor.add("a.bin", noise(9)).id
+        let purger = try Fixture(copying: editor)
+        try editor.edit(id) { $0.title = "kept" }
+        try purger.space.purge([id])
+        try purger.receive(from: editor)
+        purger.space.tidy()
+        for path in purger.paths(in: "segments") {
+            let device = try Fixture(copying: editor)
+            try device.scratch.write("vault/segments/\(FilePath(path).lastComponent)", contents(of: path))
+            device.space.tidy()
+            #expect(try device.space.visible().map(\.title) == ["kept"])
+        }
+    }
+
     @Test func aPackThatWasFreedBetweenTwoTriesIsNotTakenForDamage() throws {
         let rotator = try Fixture()
         try rotator.space.addRemote("box", location: rotator.scratch["box"])
