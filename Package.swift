@@ -15,13 +15,12 @@ let package = Package(
         .systemLibrary(name: "CSodium", providers: [.apt(["libsodium-dev"])]),
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
         .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
-        .systemLibrary(name: "CQREncode", providers: [.apt(["libqrencode-dev"])]),
         .target(name: "CSystem"),
         .target(name: "CCurl"),
 
         .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium"]),
         .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
-        .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem", "CQREncode"]),
+        .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem"]),
         .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CCurl"]),
         .target(name: "CofferKit", dependencies: ["CofferStore", "CofferReader", "CSQLite", "CUTF8Proc"]),
         .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
@@ -34,6 +33,9 @@ let package = Package(
         .systemLibrary(name: "CPoppler", pkgConfig: "poppler-glib", providers: [.apt(["libpoppler-glib-dev"])]),
         .systemLibrary(name: "CTesseract", providers: [.apt(["libtesseract-dev", "libleptonica-dev"])]),
         .systemLibrary(name: "CUchardet", providers: [.apt(["libuchardet-dev"])]),
+        .systemLibrary(name: "CZBar", providers: [.apt(["libzbar-dev"])]),
+        .systemLibrary(name: "CZint", providers: [.apt(["libzint-dev"])]),
+        .target(name: "CZXing", linkerSettings: [.linkedLibrary("ZXing")]),
         .target(name: "CChannel"),
 
         .target(name: "CofferMessages", dependencies: ["CChannel"]),
@@ -41,7 +43,10 @@ let package = Package(
         .target(name: "CofferSandbox", dependencies: ["CSeccomp"]),
         .executableTarget(
             name: "CofferWorker",
-            dependencies: ["CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet"]),
+            dependencies: [
+                "CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet", "CZBar", "CZint",
+                "CZXing",
+            ]),
 
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),
         .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),
@@ -55,5 +60,6 @@ let package = Package(
         .testTarget(name: "CofferCLITests", dependencies: ["CofferCLI", "CofferTestSupport"]),
         .executableTarget(name: "SandboxProbe", dependencies: ["CofferSandbox"], path: "Tests/SandboxProbe"),
         .testTarget(name: "CofferReaderTests", dependencies: ["CofferReader", "CofferMessages", "CofferSamples"]),
-    ]
+    ],
+    cxxLanguageStandard: .cxx17
 )

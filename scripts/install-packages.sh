@@ -7,9 +7,13 @@ packages_for() {
     build)
         echo pkg-config libssl-dev libsodium-dev libsqlite3-dev libutf8proc-dev libseccomp-dev libvips-dev \
             libheif-dev libpoppler-glib-dev poppler-data libtesseract-dev libleptonica-dev tesseract-ocr-eng \
-            libuchardet-dev libqrencode-dev libcurl4-openssl-dev fonts-dejavu-core fonts-urw-base35
+            libuchardet-dev libzxing-dev libzbar-dev libzint-dev libcurl4-openssl-dev fonts-dejavu-core \
+            fonts-urw-base35
         ;;
-    test) echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl ;;
+    test)
+        echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl qrencode zint zxing-cpp-tools \
+            imagemagick xvfb xclip sway wl-clipboard vim neovim nano emacs-nox micro
+        ;;
     lint) echo shellcheck python3 python3-venv ;;
     bench) echo python3 age restic time strace ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;

@@ -37,8 +37,13 @@ struct Responder {
             case .close:
                 open = nil
                 return nil
-            case .barcodes, .draw:
-                return .failed(.badRequest)
+            case .barcodes(let index):
+                guard let open, index < open.pageCount else { return .failed(.badRequest) }
+                var search = BarcodeSearch()
+                for picture in try open.document.pictures(ofPage: index) { try search.search(picture) }
+                return .barcodes(try search.result())
+            case .draw(let barcode):
+                return .drawn(try barcode.symbol())
             }
         } catch {
             return .failed(error as? WorkerFault ?? .damaged)

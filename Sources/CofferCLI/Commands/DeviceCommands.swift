@@ -1,5 +1,6 @@
 import CofferKit
 import CofferPeers
+import CofferReader
 import CofferStore
 import CofferSync
 import Glibc
@@ -51,8 +52,10 @@ extension Command {
         let name = try call.monitored { monitor in
             try host.run(monitor: monitor) {
                 call.output(["code": JSON(host.code.text)]) { console.print(host.code.text) }
-                if console.isTerminal, !call.wantsJSON {
-                    QRCode.terminalLines(for: host.code.text)?.forEach(console.print)
+                // The text is enough to pair by, so a missing worker costs only the picture.
+                if console.isTerminal, !call.wantsJSON, let worker = Reader.locateWorker() {
+                    let image = try? Reader(workerPath: worker).draw(Barcode(format: .qr, text: host.code.text))
+                    image?.terminalLines.forEach(console.print)
                 }
                 try console.flush()
                 let ways =

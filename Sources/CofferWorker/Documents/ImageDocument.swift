@@ -51,13 +51,18 @@ final class ImageDocument: Document {
         return page
     }
 
+    func pictures(ofPage index: Int) throws -> [Picture] {
+        let grounds: [Double] = try header(ofPage: index).hasAlpha ? [255, 0] : [255]
+        return try grounds.map { try decode(page: index, forText: true, on: $0).pixels.greyPicture() }
+    }
+
     private func header(ofPage index: Int) throws -> Raster {
         let header = try bitmap ?? Raster(headerOf: file.bytes, options: isTIFF ? "page=\(index)" : "")
         guard header.width * header.height <= ReadingLimits.pixels else { throw WorkerFault.tooManyPixels }
         return header
     }
 
-    private func decode(page index: Int, forText: Bool) throws -> Page {
+    private func decode(page index: Int, forText: Bool, on ground: Double = 255) throws -> Page {
         let header = try header(ofPage: index)
         let (width, height) = (Double(header.width), Double(header.height))
         let aspect = header.pixelAspect
@@ -77,7 +82,7 @@ final class ImageDocument: Document {
                 let isTurned = header.liesOnItsSide
                 raster = try raster.stretched(across: isTurned ? down : across, down: isTurned ? across : down)
             }
-            return try raster.flattened()
+            return try raster.flattened(on: ground)
         }
         if header.hasColourProfile, let pixels = try? attempt(strictly: true, toSRGB: true) { return (pixels, false) }
         if let pixels = try? attempt(strictly: true, toSRGB: false) { return (pixels, false) }

@@ -53,6 +53,12 @@ final class PDFDocument: Document {
         return result
     }
 
+    func pictures(ofPage index: Int) throws -> [Picture] {
+        let page = try PDFPage(document, index: index)
+        let scale = min(Self.ocrDotsPerPoint, Picture.largestScale(width: page.width, height: page.height))
+        return [try page.render(scale: scale).grey()]
+    }
+
     /// The page with its type painted out, or nil if nothing is left that could be writing.
     private func pictureForOCR(of page: PDFPage, layer: TextLayer) throws -> Picture? {
         let images = page.imageFrames

@@ -6,6 +6,8 @@ struct TextDocument: Document {
 
     func outline(withThumbnail: Bool) -> DocumentOutline { DocumentOutline(pageCount: 1) }
 
+    func pictures(ofPage index: Int) -> [Picture] { [] }
+
     func text(ofPage index: Int, recognizer: PageRecognizer) -> PageText {
         // Twice the limit is still over it when each CRLF has become LF, so a cut here is always reported.
         let enough = ReadingLimits.textBytes * 2 + 8

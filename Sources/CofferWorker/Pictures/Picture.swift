@@ -118,7 +118,12 @@ final class Picture {
         let contrast = try Picture(pixSubtractGray(nil, upper.pix, lower.pix))
         let ink = try Picture(pixThresholdToBinary(contrast.pix, faintestInk))
         pixInvert(ink.pix, ink.pix)
-        var boxes = pixConnCompBB(ink.pix, 8)
+        return ink.components
+    }
+
+    /// For a picture of one bit a pixel: the bounds of each connected set of ones.
+    var components: [Frame] {
+        var boxes = pixConnCompBB(pix, 8)
         defer { boxaDestroy(&boxes) }
         return (0..<boxaGetCount(boxes)).map { index in
             var (left, top, width, height): (Int32, Int32, Int32, Int32) = (0, 0, 0, 0)

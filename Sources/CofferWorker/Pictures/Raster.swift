@@ -48,6 +48,7 @@ final class Raster {
     var pageCount: Int { Int(vips_image_get_n_pages(image)) }
     /// Whether its EXIF orientation swaps width and height.
     var liesOnItsSide: Bool { vips_image_get_orientation_swap(image) != 0 }
+    var hasAlpha: Bool { vips_image_hasalpha(image) != 0 }
     var hasColourProfile: Bool { vips_image_get_typeof(image, VIPS_META_ICC_NAME) != 0 }
     var isFromCamera: Bool { vips_image_get_typeof(image, "exif-ifd2-ExposureTime") != 0 }
 
@@ -61,11 +62,11 @@ final class Raster {
         try applying { coffer_vips_resize($0, across, down) }
     }
 
-    /// Computes the pixels as 8-bit grey or sRGB, with transparent parts laid on white.
-    func flattened() throws -> Raster {
+    /// Computes the pixels as 8-bit grey or sRGB, with transparent parts laid on a grey level.
+    func flattened(on ground: Double = 255) throws -> Raster {
         let space = vips_image_get_bands(image) < 3 ? VIPS_INTERPRETATION_B_W : VIPS_INTERPRETATION_sRGB
         var result = try applying { coffer_vips_colourspace($0, space) }
-        if vips_image_hasalpha(result.image) != 0 { result = try result.applying { coffer_vips_flatten($0, 255) } }
+        if result.hasAlpha { result = try result.applying { coffer_vips_flatten($0, ground) } }
         return try result.applying { coffer_vips_bands($0, 0, space == VIPS_INTERPRETATION_B_W ? 1 : 3) }
             .applying(coffer_vips_bytes).applying(vips_image_copy_memory)
     }
