@@ -48,7 +48,12 @@ extension Command {
 
     static let lock = Command(name: "lock", summary: "Make the agent forget the key", examples: ["coffer lock"]) {
         call in
-        let wasUnlocked = try Agent(for: call.vault()).lock()
+        let vault = try call.vault()
+        let agent = Result { try Agent(for: vault).lock() }
+        if (try? ClipboardSocket.clear(for: vault)) != true {
+            call.console.say("Warning: the clipboard could not be cleared, and may still hold a secret.")
+        }
+        let wasUnlocked = try agent.get()
         call.output(["locked": JSON(true)]) { call.console.say(wasUnlocked ? "Locked." : "It was locked already.") }
         return .done
     }

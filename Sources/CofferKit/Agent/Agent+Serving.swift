@@ -13,7 +13,7 @@ extension Agent {
             try channel?.write([0])
             let idleSeconds = try ByteReader.decode(channel?.read(8) ?? []) { try $0.int64() }
             guard let key = channel.flatMap(AgentSocket.receiveKey) else { _exit(1) }
-            let server = try Server(at: AgentSocket.candidates(for: vault), key: key, idleSeconds: idleSeconds)
+            let server = try Server(for: vault, key: key, idleSeconds: idleSeconds)
             try channel?.write([0])
             channel = nil
             let isFirst = Atomic(true)
@@ -32,6 +32,7 @@ extension Agent {
         /// How often the agent checks that its socket is still the one that commands reach.
         private static let checkMilliseconds: Int32 = 5000
 
+        private let vault: Vault
         private let sockets: [AgentSocket]
         private let listener: File
         private let identity: FileStatus.Identity?
@@ -43,8 +44,9 @@ extension Agent {
 
         private var path: FilePath { sockets[0].path }
 
-        init(at sockets: [AgentSocket], key: SecretKey, idleSeconds: Int) throws {
-            (self.sockets, self.key, self.idleSeconds) = (sockets, key, idleSeconds)
+        init(for vault: Vault, key: SecretKey, idleSeconds: Int) throws {
+            (self.vault, self.key, self.idleSeconds) = (vault, key, idleSeconds)
+            sockets = try AgentSocket.candidates(for: vault)
             listener = try sockets[0].listen()
             identity = try Disk.real.status(of: sockets[0].path)?.identity
             sockets.last?.link(to: sockets[0])
@@ -53,12 +55,15 @@ extension Agent {
         func noteWork() { lastWork.store(uptime(), ordering: .relaxed) }
 
         func runAndExit() -> Never {
-            try? run()  // Whatever went wrong, the safe answer is to lock.
+            let wasAsked = (try? run()) ?? false  // Whatever went wrong, the safe answer is to lock.
             stopListening()
+            // Whoever asked sees to the clipboard, or is only putting another agent in this one's place.
+            if !wasAsked { _ = try? ClipboardSocket.requestClearing(for: vault) }
             _exit(0)
         }
 
-        private func run() throws {
+        /// Returns whether it ended because it was asked to.
+        private func run() throws -> Bool {
             var timer = try makeTimer(idleSeconds)
             var leases: [File] = []
             // An agent that `lock` can no longer reach must not keep the key.
@@ -72,17 +77,18 @@ extension Agent {
                     (leases, timer) = (open, try makeTimer(idleSeconds))
                 } else if events[0].revents != 0 {
                     // The timer comes first: after a sleep, a waiting command must find the vault locked.
-                    guard !leases.isEmpty || uptime() - lastWork.load(ordering: .relaxed) < 10_000 else { return }
+                    guard !leases.isEmpty || uptime() - lastWork.load(ordering: .relaxed) < 10_000 else { return false }
                     timer = try makeTimer(1)
                 }
                 guard events[1].revents != 0, let (connection, request) = accept() else { continue }
                 if request == .lock { stopListening() }
                 _ = [request.rawValue].withUnsafeBytes { AgentSocket.send($0, over: connection) }
-                if request == .lock { return }
+                if request == .lock { return true }
                 guard request == .key else { continue }
                 _ = key.bytes.withBytes { AgentSocket.send($0, over: connection) }
                 leases.append(connection)
             }
+            return false
         }
 
         private func isReachable(at path: FilePath) -> Bool { (try? Disk.real.status(of: path))?.identity == identity }

@@ -1,4 +1,3 @@
-import CSystem
 import CofferCrypto
 import CofferStore
 import Glibc
@@ -14,19 +13,7 @@ package struct Agent {
     /// - Parameter command: This program's path and the arguments that make it call `serve`.
     package func start(holding space: Space, idleSeconds: Int, command: [FilePath]) throws {
         try lock()
-        var ends: [Int32] = [0, 0]
-        let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)
-        try systemCall("start the agent for", vault.root) { socketpair(AF_UNIX, kind, 0, &ends) }
-        let channel = File(descriptor: ends[0], path: vault.root)
-        do {
-            let theirs = File(descriptor: ends[1], path: vault.root)
-            let arguments = command.map { $0.withCString { strdup($0) } }
-            defer { for argument in arguments { free(argument) } }
-            try systemCall("start", command[0]) {
-                coffer_spawn_detached(arguments[0], arguments + [nil], theirs.descriptor)
-            }
-            extendLifetime(theirs)
-        }
+        let channel = try DetachedProcess.start(command)
         // The key is sent only once the agent says that it can no longer be dumped or traced.
         if try channel.read(1) == [0] {
             try channel.write(ByteWriter.encode { $0.int64(idleSeconds) })

@@ -15,6 +15,12 @@ struct AgentSocket {
         case lock = 3
     }
 
+    /// Who listens. It begins the socket's name, and is no hex digit.
+    enum Role: String {
+        case agent = ""
+        case clipboard = "p"
+    }
+
     private static let longestPath = 107
 
     let path: FilePath
@@ -22,13 +28,17 @@ struct AgentSocket {
     /// Where a new agent listens, and then the other places where one may. The name depends on the folder and its
     /// salt, so an agent never serves a copy, or a new vault in the same place.
     static func candidates(for vault: Vault) throws -> [AgentSocket] {
-        let name = try prefix(for: vault) + Array(SHA256.hash(vault.header().salt).prefix(4)).hex
+        try candidates(for: vault, role: .agent, suffix: Array(SHA256.hash(vault.header().salt).prefix(4)))
+    }
+
+    static func candidates(for vault: Vault, role: Role, suffix: [UInt8]) throws -> [AgentSocket] {
+        let name = try role.rawValue + prefix(for: vault) + suffix.hex
         return folders.map { AgentSocket(path: $0 / name) }
     }
 
     /// Every socket of the vault's folder. It works even if the vault cannot be read, since `lock` must.
-    static func all(for vault: Vault) throws -> [AgentSocket] {
-        let prefix = try prefix(for: vault)
+    static func all(for vault: Vault, role: Role = .agent) throws -> [AgentSocket] {
+        let prefix = try role.rawValue + prefix(for: vault)
         return folders.flatMap { folder in
             ((try? Disk.real.list(folder)) ?? []).filter { $0.bytes.starts(with: prefix.utf8) }.map {
                 AgentSocket(path: folder / $0)
@@ -76,7 +86,7 @@ struct AgentSocket {
         try Disk.real.makeFolder(path.parent)
         guard try hasPrivateFolder() else {
             throw CofferError(
-                .failed, "\(path.parent) is not a folder that only you can enter, so the agent cannot start there.")
+                .failed, "\(path.parent) is not a folder that only you can enter, so Coffer cannot listen there.")
         }
         try Disk.real.remove(path)
         let socket = try makeSocket()
