@@ -59,6 +59,7 @@ let package = Package(
         .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferTestSupport"]),
         .testTarget(name: "CofferCLITests", dependencies: ["CofferCLI", "CofferTestSupport"]),
         .executableTarget(name: "SandboxProbe", dependencies: ["CofferSandbox"], path: "Tests/SandboxProbe"),
+        .executableTarget(name: "DesktopProbe", dependencies: ["CofferCLI"], path: "Tests/DesktopProbe"),
         .testTarget(name: "CofferReaderTests", dependencies: ["CofferReader", "CofferMessages", "CofferSamples"]),
     ],
     cxxLanguageStandard: .cxx17

@@ -3,7 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sched.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
@@ -11,6 +13,7 @@
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
 
@@ -92,4 +95,35 @@ int coffer_spawn_detached(const char *path, char *const arguments[], int channel
     posix_spawnattr_destroy(&attributes);
     errno = cause;
     return cause ? -1 : child;
+}
+
+int coffer_spawn(char *const arguments[], char *const environment[], const int streams[3], int in_own_group) {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawnattr_init(&attributes);
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    const short flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | (in_own_group ? POSIX_SPAWN_SETPGROUP : 0);
+    pid_t child = -1;
+    int cause = 0;
+    for (int stream = 0; stream < 3; stream++) {
+        if (!cause && streams[stream] >= 0) cause = posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
+    }
+    if (!cause) cause = posix_spawn_file_actions_addclosefrom_np(&actions, STDERR_FILENO + 1);
+    if (!cause) cause = posix_spawnattr_setsigmask(&attributes, &none);
+    if (!cause) cause = posix_spawnattr_setsigdefault(&attributes, &all);
+    if (!cause) cause = posix_spawnattr_setflags(&attributes, flags);
+    if (!cause) cause = posix_spawnp(&child, arguments[0], &actions, &attributes, arguments, environment);
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    errno = cause;
+    return cause ? -1 : child;
+}
+
+int coffer_is_in_memory(const char *path) {
+    struct statfs status;
+    if (statfs(path, &status) != 0) return -1;
+    return status.f_type == TMPFS_MAGIC || status.f_type == RAMFS_MAGIC;
 }

@@ -19,6 +19,9 @@ package enum Program {
         if arguments.count == 2, arguments[0].description == agentArgument {
             Agent.serve(Vault(syncingAt: arguments[1]))
         }
+        if arguments.count == 2, arguments[0].description == Clipboard.keeperArgument {
+            Clipboard.keep(for: Vault(at: arguments[1]))
+        }
         exit(run(arguments).rawValue)
     }
 

@@ -27,5 +27,10 @@ int coffer_widen_pipe(int descriptor, int bytes);
 int coffer_terminal_columns(int descriptor);
 /// Starts a program in a session of its own, with `channel` as its standard input and no other open file.
 int coffer_spawn_detached(const char *path, char *const arguments[], int channel);
+/// Starts a program from PATH with default signal handling, and no open file but its standard streams. Those are
+/// `streams`, or this process's own where negative.
+int coffer_spawn(char *const arguments[], char *const environment[], const int streams[3], int in_own_group);
+/// 1 if a path is on tmpfs or ramfs, and 0 if not.
+int coffer_is_in_memory(const char *path);
 
 #endif
