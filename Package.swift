@@ -17,7 +17,6 @@ let package = Package(
         .systemLibrary(name: "CArgon2", providers: [.apt(["libargon2-dev"])]),
         .systemLibrary(name: "CSQLite", providers: [.apt(["libsqlite3-dev"])]),
         .systemLibrary(name: "CUTF8Proc", providers: [.apt(["libutf8proc-dev"])]),
-        .systemLibrary(name: "CQREncode", providers: [.apt(["libqrencode-dev"])]),
         .systemLibrary(name: "CExpat", providers: [.apt(["libexpat1-dev"])]),
         .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
         .target(name: "CSystem"),
@@ -25,7 +24,7 @@ let package = Package(
 
         .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium", "CArgon2"]),
         .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
-        .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem", "CQREncode"]),
+        .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem"]),
         .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CCurl"]),
         .target(name: "CofferOTP", dependencies: ["CofferCrypto"]),
         .target(name: "CofferKit", dependencies: ["CofferStore", "CofferOTP", "CofferReader", "CSQLite", "CUTF8Proc"]),
@@ -40,6 +39,9 @@ let package = Package(
         .systemLibrary(name: "CPoppler", pkgConfig: "poppler-glib", providers: [.apt(["libpoppler-glib-dev"])]),
         .systemLibrary(name: "CTesseract", providers: [.apt(["libtesseract-dev", "libleptonica-dev"])]),
         .systemLibrary(name: "CUchardet", providers: [.apt(["libuchardet-dev"])]),
+        .systemLibrary(name: "CZBar", providers: [.apt(["libzbar-dev"])]),
+        .systemLibrary(name: "CZint", providers: [.apt(["libzint-dev"])]),
+        .target(name: "CZXing", linkerSettings: [.linkedLibrary("ZXing")]),
         .target(name: "CChannel"),
 
         .target(name: "CofferMessages", dependencies: ["CChannel"]),
@@ -47,7 +49,10 @@ let package = Package(
         .target(name: "CofferSandbox", dependencies: ["CSeccomp"]),
         .executableTarget(
             name: "CofferWorker",
-            dependencies: ["CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet"]),
+            dependencies: [
+                "CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet", "CZBar", "CZint",
+                "CZXing",
+            ]),
 
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),
         .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),
@@ -62,6 +67,8 @@ let package = Package(
         .testTarget(name: "CofferImportTests", dependencies: ["CofferImport", "CofferTestSupport"]),
         .testTarget(name: "CofferCLITests", dependencies: ["CofferCLI", "CofferTestSupport"]),
         .executableTarget(name: "SandboxProbe", dependencies: ["CofferSandbox"], path: "Tests/SandboxProbe"),
+        .executableTarget(name: "DesktopProbe", dependencies: ["CofferCLI"], path: "Tests/DesktopProbe"),
         .testTarget(name: "CofferReaderTests", dependencies: ["CofferReader", "CofferMessages", "CofferSamples"]),
-    ]
+    ],
+    cxxLanguageStandard: .cxx17
 )
