@@ -42,7 +42,8 @@ struct Invocation {
     func confirmedSpace() throws -> (space: Space, confirmation: Confirmation) {
         if passphraseFile == nil, let space = try spaceWithoutAsking() {
             guard Prompt() != nil else {
-                throw CofferError(.locked, "this needs the passphrase again. Use a terminal, or give --passphrase-file.")
+                throw CofferError(
+                    .locked, "this needs the passphrase again. Use a terminal, or give --passphrase-file.")
             }
             return (space, try space.confirm(passphrase(prompt: "Passphrase, to give out a secret: ")))
         }

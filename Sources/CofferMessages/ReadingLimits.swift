@@ -22,6 +22,10 @@ package enum ReadingLimits {
     package static let languages = 32
     /// The longest password. The PDF standard uses only the first 127 bytes.
     package static let passwordBytes = 1024
+    /// The most files that a tool takes or gives. Those that it gives have `fileBytes` together at most.
+    package static let toolFiles = 10_001
+    /// How much of a tool's file travels in one reply.
+    package static let partBytes = 8 << 20
     /// The most pages that are searched for barcodes.
     package static let barcodePages = 50
     /// The most barcodes on one page.

@@ -58,10 +58,15 @@ package enum WorkerReply: Equatable, Sendable {
     case barcodes(PageBarcodes)
     /// Rows of modules, true where dark, with no margin.
     case drawn([[Bool]])
+    /// A tool's outcome as JSON, and the sizes of its files.
+    case ran(outcome: [UInt8], sizes: [Int])
+    /// The clause of a `ToolRefusal`.
+    case refused([UInt8])
+    case part([UInt8])
 
     package static let largest = ReadingLimits.textBytes + 4096
 
-    private enum Tag: Int { case capabilities, opened, page, failed, barcodes, drawn }
+    private enum Tag: Int { case capabilities, opened, page, failed, barcodes, drawn, ran, refused, part }
 
     package var encoded: [UInt8] {
         var writer = WireWriter()
@@ -95,6 +100,16 @@ package enum WorkerReply: Equatable, Sendable {
         case .drawn(let modules):
             writer.put(Tag.drawn.rawValue)
             writer.put(modules)
+        case .ran(let outcome, let sizes):
+            writer.put(Tag.ran.rawValue)
+            writer.put(outcome)
+            for number in [sizes.count] + sizes { writer.put(number) }
+        case .refused(let clause):
+            writer.put(Tag.refused.rawValue)
+            writer.put(clause)
+        case .part(let bytes):
+            writer.put(Tag.part.rawValue)
+            writer.put(bytes)
         }
         return writer.encoded
     }
@@ -130,6 +145,17 @@ package enum WorkerReply: Equatable, Sendable {
             self = .barcodes(PageBarcodes(barcodes: barcodes, refused: try reader.number(in: counts)))
         case .drawn:
             self = .drawn(try reader.modules())
+        case .ran:
+            let outcome = try reader.bytes(atMost: ReadingLimits.textBytes)
+            var sizes: [Int] = []
+            for _ in 0..<(try reader.number(in: 0...ReadingLimits.toolFiles)) {
+                sizes.append(try reader.number(in: 0...ReadingLimits.fileBytes))
+            }
+            self = .ran(outcome: outcome, sizes: sizes)
+        case .refused:
+            self = .refused(try reader.bytes(atMost: ToolRefusal.longest))
+        case .part:
+            self = .part(try reader.bytes(atMost: ReadingLimits.partBytes))
         }
         try reader.finish()
     }

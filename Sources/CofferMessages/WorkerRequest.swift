@@ -38,12 +38,18 @@ package enum WorkerRequest: Equatable, Sendable {
     case barcodes(page: Int)
     /// Answered by `drawn`.
     case draw(Barcode)
+    /// Adds the memory file that travels with it to the next tool's inputs. Answered by an empty `part`.
+    case input
+    /// Answered by `ran` or `refused`.
+    case run(tool: String, languages: [LanguageName])
+    /// Fetches from one of the last tool's files. Answered by `part`.
+    case output(Int, from: Int)
 
     /// Leads every request, so that a worker from another release refuses it instead of misreading it.
     private static let version = 1
     package static let largest = 8192
 
-    private enum Tag: Int { case capabilities, open, page, close, barcodes, draw }
+    private enum Tag: Int { case capabilities, open, page, close, barcodes, draw, input, run, output }
 
     package var encoded: [UInt8] {
         var writer = WireWriter()
@@ -69,6 +75,14 @@ package enum WorkerRequest: Equatable, Sendable {
         case .draw(let barcode):
             writer.put(Tag.draw.rawValue)
             writer.put(barcode)
+        case .input:
+            writer.put(Tag.input.rawValue)
+        case .run(let tool, let languages):
+            writer.put(Tag.run.rawValue)
+            writer.put(tool.utf8)
+            writer.put(languages)
+        case .output(let index, let offset):
+            for number in [Tag.output.rawValue, index, offset] { writer.put(number) }
         }
         return writer.encoded
     }
@@ -94,6 +108,16 @@ package enum WorkerRequest: Equatable, Sendable {
             self = .barcodes(page: try reader.number(in: 0...ReadingLimits.barcodePages - 1))
         case .draw:
             self = .draw(try reader.barcode())
+        case .input:
+            self = .input
+        case .run:
+            self = .run(
+                tool: String(decoding: try reader.bytes(atMost: 64), as: UTF8.self),
+                languages: try reader.languages(atMost: ReadingLimits.languages))
+        case .output:
+            self = .output(
+                try reader.number(in: 0...ReadingLimits.toolFiles),
+                from: try reader.number(in: 0...ReadingLimits.fileBytes))
         }
         try reader.finish()
     }

@@ -10,6 +10,11 @@ package final class MemoryFile: Sendable {
         guard descriptor >= 0 else { throw ReaderError("a memory file could not be made", errno: errno) }
     }
 
+    package convenience init(_ bytes: [UInt8]) throws {
+        try self.init()
+        try bytes.withUnsafeBytes(append)
+    }
+
     deinit { close(descriptor) }
 
     /// Adds bytes at the end. Throws once the file has been given to a `Reader`.

@@ -12,6 +12,8 @@ enum Setback: Error {
     case stopped
     /// The document has too many pages to search for barcodes.
     case tooLongToScan
+    /// A tool's own reason.
+    case refused(String)
 
     /// Whether the worker had to be replaced.
     var costsWorker: Bool {
@@ -26,6 +28,7 @@ enum Setback: Error {
         case .crashed: "\(subject) crashed the worker"
         case .timedOut(let seconds): "\(subject) took longer than \(seconds) second\(seconds == 1 ? "" : "s")"
         case .garbled: "\(subject) made the worker send an invalid reply"
+        case .refused(let clause): clause
         case .stopped: "reading was stopped"
         case .tooLongToScan: "it has more than \(ReadingLimits.barcodePages) pages, too many to search for barcodes"
         case .fault(.badRequest): "coffer-worker is from another release of coffer"

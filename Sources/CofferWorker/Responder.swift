@@ -7,6 +7,7 @@ struct Responder {
     private let models: TrainedData
     private let recognizer: PageRecognizer
     private var open: (document: any Document, pageCount: Int)?
+    private var toolbox = Toolbox()
 
     init(sandbox: Sandbox, models: TrainedData) {
         self.sandbox = sandbox
@@ -44,6 +45,15 @@ struct Responder {
                 return .barcodes(try search.result())
             case .draw(let barcode):
                 return .drawn(try barcode.symbol())
+            case .input:
+                guard let file else { return .failed(.badRequest) }
+                toolbox.inputs.append(try MappedFile(descriptor: file))
+                return .part([])
+            case .run(let tool, let languages):
+                recognizer.languages = languages
+                return try toolbox.run(tool, recognizer: recognizer)
+            case .output(let index, let offset):
+                return toolbox.part(ofFile: index, from: offset)
             }
         } catch {
             return .failed(error as? WorkerFault ?? .damaged)

@@ -7,7 +7,8 @@ extension Option {
         "as", "KIND", "Store as this kind, instead of the one that the bytes suggest",
         completion: .words(Item.Kind.ofFiles.map(\.rawValue)))
     fileprivate static let importPassword = Option(
-        passwordFile.name, "FILE", "The password of a share or of locked PDFs, or a Catchlight phrase", completion: .files)
+        passwordFile.name, "FILE", "The password of a share or of locked PDFs, or a Catchlight phrase",
+        completion: .files)
 }
 
 /// Putting things in.
@@ -30,7 +31,8 @@ extension Command {
         options.details = try call.arguments.itemEdit()
         let space = try call.space()
         return call.report(
-            try call.monitored { try space.add(call.arguments.operands, options: options, monitor: $0) }, hasRead: options.reads)
+            try call.monitored { try space.add(call.arguments.operands, options: options, monitor: $0) },
+            hasRead: options.reads)
     }
 
     static let importExport = Command(
@@ -53,12 +55,14 @@ extension Command {
             }
             let (options, space) = (try call.addOptions(), try call.space())
             return call.report(
-                try call.monitored { try space.importExport(at: path, options: options, monitor: $0) }, hasRead: options.reads)
+                try call.monitored { try space.importExport(at: path, options: options, monitor: $0) },
+                hasRead: options.reads)
         }
         let (options, space) = (try call.addOptions(opensPDFs: !share.takesPassword), try call.space())
         let key = try call.key(for: share)
         return call.report(
-            try call.monitored { try space.importShare(share, key: key, options: options, monitor: $0) }, hasRead: options.reads)
+            try call.monitored { try space.importShare(share, key: key, options: options, monitor: $0) },
+            hasRead: options.reads)
     }
 
     static let read = Command(

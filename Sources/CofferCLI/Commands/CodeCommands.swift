@@ -55,7 +55,8 @@ extension Command {
         guard !arguments.has(.watch) else { return try call.countDown(codes) }
         let all = try codes()
         call.output(JSON(all, JSON.init)) {
-            all.isEmpty ? console.say("No codes. See `coffer code add` and `coffer code import`.") : console.printTable(all)
+            all.isEmpty
+                ? console.say("No codes. See `coffer code add` and `coffer code import`.") : console.printTable(all)
         }
         try space.requireComplete()
         return .done
@@ -69,7 +70,9 @@ extension Command {
     ) { call in
         let arguments = call.arguments
         var edit = CodeEdit()
-        (edit.issuer, edit.account, edit.note) = (arguments.text(.issuer), arguments.text(.account), arguments.text(.codeNote))
+        (edit.issuer, edit.account, edit.note) = (
+            arguments.text(.issuer), arguments.text(.account), arguments.text(.codeNote)
+        )
         (edit.counter, edit.details) = (try arguments.count(.counter), try arguments.itemEdit())
         (edit.details.addedTags, edit.details.removedTags) = (arguments.texts(.group), arguments.texts(.ungroup))
         guard edit != CodeEdit() else { throw arguments.misuse("say what to change, such as --issuer or --counter") }

@@ -28,12 +28,17 @@ extension Command {
     ) { call in
         let (arguments, console, target) = (call.arguments, call.console, call.arguments.path(.to))
         let wantsFile = target != nil || arguments.has(.aegisPassword)
-        let format = arguments.text(.format)?.lowercased().replacing("uris", with: "uri") ?? (wantsFile ? "aegis" : "uri")
-        guard ["aegis", "uri", "google", "qr"].contains(format) else { throw arguments.misuse("FORMAT is aegis, uri, google or qr") }
+        let format =
+            arguments.text(.format)?.lowercased().replacing("uris", with: "uri") ?? (wantsFile ? "aegis" : "uri")
+        guard ["aegis", "uri", "google", "qr"].contains(format) else {
+            throw arguments.misuse("FORMAT is aegis, uri, google or qr")
+        }
         guard format == "aegis" || !arguments.has(.aegisPassword) else {
             throw arguments.misuse("only the aegis format is encrypted, so leave out --password-file")
         }
-        guard !arguments.has(.copySecret) || format == "uri" && target == nil else { throw arguments.misuse("--copy is for URIs alone") }
+        guard !arguments.has(.copySecret) || format == "uri" && target == nil else {
+            throw arguments.misuse("--copy is for URIs alone")
+        }
         let (space, confirmation) = try call.confirmedSpace()
         let ids = try arguments.words.isEmpty ? nil : arguments.words.map { try space.code(named: $0).item.id }
         let entries = try space.codeEntries(ids, confirmation: confirmation)
@@ -46,7 +51,9 @@ extension Command {
         case "qr": links = entries.map(\.uri)
         default: links = format == "uri" ? CodeExport.uris(entries).split(separator: "\n").map(String.init) : []
         }
-        let document = try format == "aegis" ? CodeExport.aegis(entries, password: call.aegisPassword()) : Array(links.map { $0 + "\n" }.joined().utf8)
+        let document =
+            try format == "aegis"
+            ? CodeExport.aegis(entries, password: call.aegisPassword()) : Array(links.map { $0 + "\n" }.joined().utf8)
         let drawsCodes = format == "google" || format == "qr"
         if let target, drawsCodes {
             for (number, link) in links.enumerated() {
@@ -60,7 +67,10 @@ extension Command {
             try Clipboard.copy(links.joined(separator: "\n"), for: space.vault)
         } else if drawsCodes, console.isTerminal, !call.wantsJSON {
             for (number, link) in links.enumerated() {
-                console.print(format == "qr" ? "\(entries[number].issuer) \(entries[number].account)".escaped() : "\(number + 1) of \(links.count)")
+                console.print(
+                    format == "qr"
+                        ? "\(entries[number].issuer) \(entries[number].account)".escaped()
+                        : "\(number + 1) of \(links.count)")
                 console.print(try space.vault.draw(.init(format: "qr", text: link)))
             }
         } else if !call.wantsJSON || format == "aegis" {
@@ -70,12 +80,14 @@ extension Command {
         if format != "aegis" || target != nil {
             let json: JSON = [
                 "exported": JSON(entries.count - skipped.count), "skipped": JSON(skipped),
-                "files": JSON(files.map(\.description)), "uris": JSON(target == nil && !arguments.has(.copySecret) ? links : []),
+                "files": JSON(files.map(\.description)),
+                "uris": JSON(target == nil && !arguments.has(.copySecret) ? links : []),
             ]
             call.output(json) { for file in files { console.print(file.description.escaped()) } }
         }
         console.sayAll(skipped, as: "Left out")
-        let caveat = ["aegis": "", "google": ", without groups, notes or pins, and not encrypted"][format] ?? ", not encrypted"
+        let caveat =
+            ["aegis": "", "google": ", without groups, notes or pins, and not encrypted"][format] ?? ", not encrypted"
         console.say("Exported \(counted(entries.count - skipped.count, "code"))\(caveat).")
         return skipped.isEmpty ? .done : skipped.count == entries.count ? .failed : .partly
     }
@@ -84,7 +96,9 @@ extension Command {
 extension Invocation {
     fileprivate func aegisPassword() throws -> CodePassword {
         if let given = try password() { return CodePassword(bytes: given) }
-        guard let terminal = Prompt() else { throw arguments.misuse("with no terminal, give the file's password with --password-file") }
+        guard let terminal = Prompt() else {
+            throw arguments.misuse("with no terminal, give the file's password with --password-file")
+        }
         return try terminal.askNewPassword("Password for the Aegis file: ") { typed in
             guard !typed.isEmpty else { throw CofferError(.invalid, "it cannot be empty.") }
             return CodePassword(bytes: typed)

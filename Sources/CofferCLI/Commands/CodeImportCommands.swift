@@ -26,16 +26,24 @@ extension Command {
             The otpauth:// URI or the secret comes from standard input, or is asked for. A secret needs
             --issuer or --account, and is for 6 digits every 30 seconds with SHA1 unless you say otherwise.
             """,
-        options: [.qr, .issuer, .account, .codeType, .algorithm, .digits, .period, .counter, .group, .codeNote, .favourite],
-        examples: ["coffer code add --qr screenshot.png", "coffer code add --issuer GitHub", "coffer code add < uri.txt"]
+        options: [
+            .qr, .issuer, .account, .codeType, .algorithm, .digits, .period, .counter, .group, .codeNote, .favourite,
+        ],
+        examples: [
+            "coffer code add --qr screenshot.png", "coffer code add --issuer GitHub", "coffer code add < uri.txt",
+        ]
     ) { call in
         let arguments = call.arguments
         let space = try call.space()
         var found = try arguments.path(.qr).map { try call.readCodes(call.qrCodes(in: $0)) } ?? call.typedCodes()
         for position in found.entries.indices {
             var entry = found.entries[position]
-            (entry.issuer, entry.account) = (arguments.text(.issuer) ?? entry.issuer, arguments.text(.account) ?? entry.account)
-            (entry.counter, entry.note) = (try arguments.count(.counter) ?? entry.counter, arguments.text(.codeNote) ?? entry.note)
+            (entry.issuer, entry.account) = (
+                arguments.text(.issuer) ?? entry.issuer, arguments.text(.account) ?? entry.account
+            )
+            (entry.counter, entry.note) = (
+                try arguments.count(.counter) ?? entry.counter, arguments.text(.codeNote) ?? entry.note
+            )
             entry.groups += arguments.texts(.group)
             if arguments.has(.favourite) { entry.isPinned = true }
             found.entries[position] = entry
@@ -99,7 +107,9 @@ extension Invocation {
         do {
             return try CodeImport.read(sources) { name in
                 if given == nil { given = try password().map(CodePassword.init(bytes:)) }
-                guard let password = try given ?? Prompt().map({ CodePassword(bytes: try $0.askSecret("Password of \(name.escaped()): ")) })
+                guard
+                    let password = try given
+                        ?? Prompt().map({ CodePassword(bytes: try $0.askSecret("Password of \(name.escaped()): ")) })
                 else { throw CofferError(.locked, "it is encrypted. Give its password with --password-file.") }
                 return password
             }
@@ -112,13 +122,16 @@ extension Invocation {
     fileprivate func codeSources(at path: FilePath) throws -> [(name: String, bytes: [UInt8])] {
         let bytes = try Self.stream(at: path).readToEnd(limit: CodeImport.largestSource)
         let isPicture = [.image, .pdf].contains(MediaType(sniffing: bytes).family)
-        return isPicture ? try qrCodes(in: path) : [(path == FilePath("-") ? "standard input" : path.description, bytes)]
+        return isPicture
+            ? try qrCodes(in: path) : [(path == FilePath("-") ? "standard input" : path.description, bytes)]
     }
 
     fileprivate func qrCodes(in path: FilePath) throws -> [(name: String, bytes: [UInt8])] {
         let texts = try vault().barcodes(inFileAt: path.description).filter { $0.format == "qr" }.map(\.text)
         guard !texts.isEmpty else { throw CofferError(.failed, "no QR code can be made out in \(path).") }
-        return texts.enumerated().map { (texts.count == 1 ? "\(path)" : "QR code \($0 + 1) of \(path)", Array($1.utf8)) }
+        return texts.enumerated().map {
+            (texts.count == 1 ? "\(path)" : "QR code \($0 + 1) of \(path)", Array($1.utf8))
+        }
     }
 
     /// URIs, or one secret with the settings that the options give.
@@ -135,7 +148,9 @@ extension Invocation {
             return try readCodes([("standard input", bytes)])
         }
         let secret = try CodeSecret(base32: text)
-        guard arguments.has(.issuer) || arguments.has(.account) else { throw arguments.misuse("name the code, with --issuer NAME") }
+        guard arguments.has(.issuer) || arguments.has(.account) else {
+            throw arguments.misuse("name the code, with --issuer NAME")
+        }
         let kind = arguments.text(.codeType)?.lowercased() ?? (arguments.has(.counter) ? "hotp" : "totp")
         let settings: CodeSettings
         do {

@@ -63,7 +63,9 @@ extension Command {
         let confirmed = try call.arguments.has(.withSecrets) ? call.confirmedSpace() : nil
         let space = try confirmed?.space ?? call.space()
         let ids = try call.chosenItems(in: space)?.map(\.id)
-        let report = try call.monitored { try space.export(ids, to: folder, secrets: confirmed?.confirmation, monitor: $0) }
+        let report = try call.monitored {
+            try space.export(ids, to: folder, secrets: confirmed?.confirmation, monitor: $0)
+        }
         let exported = JSON(report.exported) { ["id": JSON($0.id.description), "file": JSON($0.file)] }
         let json: JSON = [
             "exported": exported, "skipped": JSON(report.skipped), "left_out": JSON(report.leftOut),
@@ -75,13 +77,17 @@ extension Command {
             }
         }
         call.console.sayAll(report.skipped, as: "Skipped")
-        let secret = report.leftOut.map { Skipped(source: "the \($0.kind.rawValue) \($0.label)", reason: "it holds a secret, which --with-secrets writes") }
+        let secret = report.leftOut.map {
+            Skipped(
+                source: "the \($0.kind.rawValue) \($0.label)", reason: "it holds a secret, which --with-secrets writes")
+        }
         call.console.sayAll(secret, as: "Left out")
         let trashed = report.exported.count { $0.file?.hasPrefix(".trash/") == true }
         let note = trashed == 0 ? "" : ", \(trashed) of them from the trash into .trash"
         call.console.say("Exported \(counted(report.exported.count, "item"))\(note). The files are not encrypted.")
         try space.requireComplete()
         return try report.foundDamage
-            ? .damaged : report.skipped.isEmpty && (ids == nil || secret.isEmpty) && space.status().awaited == 0 ? .done : .partly
+            ? .damaged
+            : report.skipped.isEmpty && (ids == nil || secret.isEmpty) && space.status().awaited == 0 ? .done : .partly
     }
 }

@@ -13,7 +13,8 @@ extension Option {
 extension Command {
     static let history = Command(
         name: "history", operands: "ITEM", summary: "List, compare, restore, name or branch a note's versions",
-        details: "VERSION is a number from the list, a name that you gave, or an id. Versions stay until the note is purged.",
+        details:
+            "VERSION is a number from the list, a name that you gave, or an id. Versions stay until the note is purged.",
         options: [.show, .diff, .restore, .name, .of, .branch, .branchTitle],
         examples: [
             "coffer history Speech", "coffer history Speech --diff 2", "coffer history Speech --name 'First draft'",
@@ -33,18 +34,31 @@ extension Command {
 
         if let word = arguments.text(.show) {
             let text = try text(word)
-            call.output(["text": JSON(text)]) { console.write(Array((console.isTerminal ? text.escaped(keepingLayout: true) : text).utf8)) }
+            call.output(["text": JSON(text)]) {
+                console.write(Array((console.isTerminal ? text.escaped(keepingLayout: true) : text).utf8))
+            }
         } else if let word = arguments.text(.diff) {
             let ends = word.split(separator: "..", maxSplits: 1).map(String.init)
-            let lines = TextDifference(from: try text(ends.first ?? word), to: try text(ends.dropFirst().first)).unified()
+            let lines = TextDifference(from: try text(ends.first ?? word), to: try text(ends.dropFirst().first))
+                .unified()
             call.output(["diff": JSON(lines)]) {
-                for line in lines { console.print(console.isTerminal ? console.styled(line.escaped(keepingLayout: true), line.first == "+" ? .added : line.first == "-" ? .removed : .dim) : line) }
+                for line in lines {
+                    console.print(
+                        console.isTerminal
+                            ? console.styled(
+                                line.escaped(keepingLayout: true),
+                                line.first == "+" ? .added : line.first == "-" ? .removed : .dim) : line)
+                }
                 if lines.isEmpty { console.say("They have the same lines.") }
             }
         } else if let word = arguments.text(.restore) {
-            return call.report(try space.restore(version: versions.id(of: word), of: item.id).item, "Restored. The text that it had is in its history.")
+            return call.report(
+                try space.restore(version: versions.id(of: word), of: item.id).item,
+                "Restored. The text that it had is in its history.")
         } else if let word = arguments.text(.branch) {
-            return call.report(try space.branch(version: versions.id(of: word), of: item.id, title: arguments.text(.branchTitle)), "Added the note.")
+            return call.report(
+                try space.branch(version: versions.id(of: word), of: item.id, title: arguments.text(.branchTitle)),
+                "Added the note.")
         } else {
             if let name = arguments.text(.name) {
                 try space.name(version: versions.id(of: arguments.text(.of)), of: item.id, as: name)
@@ -58,7 +72,10 @@ extension Command {
             }
             call.output(json) {
                 let rows = versions.enumerated().map {
-                    ["\($0 + 1)", Timestamp.text($1.time), byteCount($1.size), $1.isCurrent ? "current" : "", $1.name ?? ""]
+                    [
+                        "\($0 + 1)", Timestamp.text($1.time), byteCount($1.size), $1.isCurrent ? "current" : "",
+                        $1.name ?? "",
+                    ]
                 }
                 console.printTable(rows, heading: ["VERSION", "WRITTEN", "SIZE", "", "NAME"])
             }
@@ -75,7 +92,9 @@ extension [Note.Version] {
         let named = filter { $0.name?.folded == word.folded }
         let fitting = named.isEmpty ? filter { word.count >= 6 && $0.id.hasPrefix(word.lowercased()) } : named
         guard fitting.count == 1 else {
-            throw CofferError(.notFound, "\"\(word)\" is \(fitting.isEmpty ? "none" : "several") of the note's \(counted(count, "version")).")
+            throw CofferError(
+                .notFound,
+                "\"\(word)\" is \(fitting.isEmpty ? "none" : "several") of the note's \(counted(count, "version")).")
         }
         return fitting[0].id
     }

@@ -18,13 +18,19 @@ extension Command {
     ) { call in
         let (details, space) = (try call.arguments.itemEdit(), try call.space())
         var draft = NoteDraft(title: call.arguments.words[0])
-        draft.attachments = call.arguments.texts(.attach).map { .init(name: FilePath($0).lastComponent.description, content: .file(path: $0, range: nil)) }
+        draft.attachments = call.arguments.texts(.attach).map {
+            .init(name: FilePath($0).lastComponent.description, content: .file(path: $0, range: nil))
+        }
         var item: Item?
         func save(_ bytes: [UInt8]) throws {
             draft.text = try noteText(bytes)
             item = try call.monitored { try space.addNote(draft, details: details, monitor: $0) }
         }
-        if isatty(STDIN_FILENO) == 1 { try Editor.edit([], named: "note.md", onSave: save) } else { try save(standardInput()) }
+        if isatty(STDIN_FILENO) == 1 {
+            try Editor.edit([], named: "note.md", onSave: save)
+        } else {
+            try save(standardInput())
+        }
         guard let item else { throw CofferError(.failed, "nothing was written, so no note was made.") }
         return call.report(item, "Added the note.")
     }
@@ -51,7 +57,9 @@ extension Command {
         try Editor.edit(Array(note.text.utf8), named: "note.md") {
             saved = try space.setText(noteText($0), of: item.id, editing: note.version).item
         }
-        let message = saved?.conflicts["original"] == nil ? "Saved." : "Saved, beside another text that it has by now. See `coffer conflicts`."
+        let message =
+            saved?.conflicts["original"] == nil
+            ? "Saved." : "Saved, beside another text that it has by now. See `coffer conflicts`."
         return call.report(saved ?? item, saved == nil ? "Nothing was changed." : message)
     }
 
@@ -74,7 +82,8 @@ extension Command {
             if let number = Int(word), number > 0, number <= list.entries.count { return number - 1 }
             let fitting = list.entries.indices.filter { list.entries[$0].text.folded.contains(word.folded) }
             guard fitting.count == 1 else {
-                throw CofferError(.failed, "\"\(word)\" fits \(fitting.isEmpty ? "no entry" : "several entries") of \(item.label).")
+                throw CofferError(
+                    .failed, "\"\(word)\" fits \(fitting.isEmpty ? "no entry" : "several entries") of \(item.label).")
             }
             return fitting[0]
         }
@@ -83,7 +92,8 @@ extension Command {
             list = Checklist(in: try space.setText(text, of: item.id, editing: note.version).text)
         }
         call.output(JSON(list.entries) { ["text": JSON($0.text), "checked": JSON($0.isChecked)] }) {
-            call.console.printTable(list.entries.enumerated().map { ["\($0 + 1)", $1.isChecked ? "[x]" : "[ ]", $1.text] })
+            call.console.printTable(
+                list.entries.enumerated().map { ["\($0 + 1)", $1.isChecked ? "[x]" : "[ ]", $1.text] })
             if list.entries.isEmpty { call.console.say("It has no lines that begin with - [ ].") }
         }
         return .done
@@ -96,7 +106,9 @@ extension Command {
     ) { call in
         let (space, item) = try call.spaceAndItem(preferring: .note)
         let paths = Array(call.arguments.words.dropFirst())
-        return call.report(try call.monitored { try space.attach(paths, to: item.id, monitor: $0) }, "Attached \(counted(paths.count, "file")).")
+        return call.report(
+            try call.monitored { try space.attach(paths, to: item.id, monitor: $0) },
+            "Attached \(counted(paths.count, "file")).")
     }
 
     static let noteDetach = Command(

@@ -89,9 +89,12 @@ extension Conflict {
     fileprivate var text: String {
         let lines = sides.enumerated().flatMap { position, side in
             let writer = "(\((side.device ?? "another device").escaped()), \(Timestamp.text(side.time)))"
-            let rows = side.value.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).map { String($0).escaped() }
+            let rows = side.value.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).map {
+                String($0).escaped()
+            }
             return rows.count == 1
-                ? ["  \(position + 1)  \(rows[0])  \(writer)"] : ["  \(position + 1)  \(writer)"] + rows.map { "     " + $0 }
+                ? ["  \(position + 1)  \(rows[0])  \(writer)"]
+                : ["  \(position + 1)  \(writer)"] + rows.map { "     " + $0 }
         }
         return (["\(item.label): \(field.escaped())"] + lines).joined(separator: "\n")
     }

@@ -19,7 +19,9 @@ extension JSON {
         if item.kind == .note || item.isArchived { members.append(("archived", JSON(item.isArchived))) }
         if let time = item.modified { members.append(("modified", JSON(Timestamp.text(time)))) }
         if item.kind == .note || !item.attachments.isEmpty {
-            let files = JSON(item.attachments) { ["name": JSON($0.name), "size": JSON($0.size), "media_type": JSON($0.mediaType)] }
+            let files = JSON(item.attachments) {
+                ["name": JSON($0.name), "size": JSON($0.size), "media_type": JSON($0.mediaType)]
+            }
             members.append(("attachments", files))
         }
         if !item.maskedFields.isEmpty { members.append(("masked", JSON(item.maskedFields) { JSON($0) })) }
@@ -59,7 +61,9 @@ extension Item {
             ("Archived", isArchived ? "yes" : nil), ("Attachments", attachments.map(\.name).joined(separator: ", ")),
             ("Added", Timestamp.text(added)), ("In the trash since", trashed.map(Timestamp.text)),
         ]
-        let own = fields.mapValues(\.text).merging(maskedFields) { $1 }.sorted { $0.key < $1.key }.map { ($0.key, Optional($0.value)) }
+        let own = fields.mapValues(\.text).merging(maskedFields) { $1 }.sorted { $0.key < $1.key }.map {
+            ($0.key, Optional($0.value))
+        }
         let notes = conflicts.sorted { $0.key < $1.key }.map {
             ("Conflict in \($0.key)", Optional($0.value.joined(separator: " | ")))
         }

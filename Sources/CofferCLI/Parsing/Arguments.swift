@@ -22,7 +22,9 @@ struct Arguments {
                 try takeOption(argument, from: &rest)
             } else if text.hasPrefix("-"), text.count > 1, command?.takesDashedOperands != true, Double(text) == nil {
                 throw misuse("there is no option \(text). Put -- before a name that begins with a dash")
-            } else if command == nil || operands.isEmpty && commands.contains(where: { $0.name == "\(group ?? "") \(text)" }) {
+            } else if command == nil
+                || operands.isEmpty && commands.contains(where: { $0.name == "\(group ?? "") \(text)" })
+            {
                 try takeCommandWord(text, commands)
             } else {
                 operands.append(argument)

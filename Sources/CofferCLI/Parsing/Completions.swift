@@ -37,8 +37,11 @@ enum Completions {
             [branch("", options: [], operand: .words(firstWords.map(\.word)))]
             + groups.map { group in
                 let own = Command.all.first { $0.name == group.word }?.options ?? []
-                return branch(group.word, options: own, operand: .words(group.commands.map { $0.words[1] })) }
-            + Command.all.filter { !groups.map(\.word).contains($0.name) }.map { branch($0.name, options: $0.options, operand: $0.completion) }
+                return branch(group.word, options: own, operand: .words(group.commands.map { $0.words[1] }))
+            }
+            + Command.all.filter { !groups.map(\.word).contains($0.name) }.map {
+                branch($0.name, options: $0.options, operand: $0.completion)
+            }
         return """
             _coffer_offer() {
                 local current="$1" previous='' name='' word

@@ -199,10 +199,14 @@ private final class ReadingRun: Sendable {
                 var values =
                     try outcome.original?.assignments(for: record, keepingText: outcome.keepsText, sealingInto: writer)
                     ?? []
-                for (name, blob, reading) in outcome.attachments where record.entry.blob(Field.attachments[name]) == blob {
+                for (name, blob, reading) in outcome.attachments
+                where record.entry.blob(Field.attachments[name]) == blob {
                     let (field, text) = (Field.attachmentTexts[name], Pages.join(reading.pages))
-                    guard reading.problem == nil || record.entry.blob(field)?.length ?? 0 <= text?.count ?? 0 else { continue }
-                    values.append(Assignment(field, reading.problem ?? "", blobs: try text.map { [try writer.seal($0)] } ?? []))
+                    guard reading.problem == nil || record.entry.blob(field)?.length ?? 0 <= text?.count ?? 0 else {
+                        continue
+                    }
+                    values.append(
+                        Assignment(field, reading.problem ?? "", blobs: try text.map { [try writer.seal($0)] } ?? []))
                 }
                 try transaction.set(values.map(\.automatic), on: .item(record.id))
                 if outcome.problem == nil { items.append(try transaction.record(record.id).release(by: .listing).item) }
@@ -210,7 +214,9 @@ private final class ReadingRun: Sendable {
             try transaction.include(writer)
             return items
         }
-        let failed = results.compactMap { outcome in outcome.problem.map { Skipped(source: "\(outcome.id)", reason: $0) } }
+        let failed = results.compactMap { outcome in
+            outcome.problem.map { Skipped(source: "\(outcome.id)", reason: $0) }
+        }
         shared.withLock { shared in
             shared.report.read += items
             shared.report.skipped += failed

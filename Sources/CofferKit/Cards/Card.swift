@@ -30,10 +30,12 @@ public struct Card: Sendable {
 
     /// Keeps what is plainly a secret out of the fields that are listed and searched.
     static func requireOpen(_ field: String, beside record: ItemRecord?) throws {
-        let secret = [numberField, "pin", "puk", "cvv", "cvc", "security code"] + (record?.maskedFields.keys.sorted() ?? [])
+        let secret =
+            [numberField, "pin", "puk", "cvv", "cvc", "security code"] + (record?.maskedFields.keys.sorted() ?? [])
         guard secret.contains(where: { $0.folded == field.folded }) else { return }
         throw CofferError(
-            .invalid, "a card's \(field) is a secret. Give it on standard input, to `coffer card add` or `coffer card set`.")
+            .invalid,
+            "a card's \(field) is a secret. Give it on standard input, to `coffer card add` or `coffer card set`.")
     }
 }
 
@@ -73,7 +75,9 @@ extension Card.Barcode {
     var stored: String { "\(format):\(text)" }
 
     init?(stored: String) {
-        let parts = stored.utf8.split(separator: UInt8(ascii: ":"), maxSplits: 1).map { String(decoding: $0, as: UTF8.self) }
+        let parts = stored.utf8.split(separator: UInt8(ascii: ":"), maxSplits: 1).map {
+            String(decoding: $0, as: UTF8.self)
+        }
         guard parts.count == 2 else { return nil }
         self.init(format: parts[0], text: parts[1])
     }

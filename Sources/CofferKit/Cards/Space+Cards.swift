@@ -23,10 +23,14 @@ extension Space {
 
     private func apply(_ edit: CardEdit, to existing: Item.ID?) throws -> Item {
         if case .some(let barcode?) = edit.barcode { _ = try vault.draw(barcode) }
-        let sides = [("front", edit.front), ("back", edit.back)].compactMap { side, path in path.map { (side, FilePath($0)) } }
+        let sides = [("front", edit.front), ("back", edit.back)].compactMap { side, path in
+            path.map { (side, FilePath($0)) }
+        }
         let photos = try sides.map { side, path in
             let (file, type) = try vault.openPicture(at: path)
-            return Part(attaching: "\(side).\(type.name.split(separator: "/").last ?? "")".replacing("jpeg", with: "jpg")) { file }
+            return Part(
+                attaching: "\(side).\(type.name.split(separator: "/").last ?? "")".replacing("jpeg", with: "jpg")
+            ) { file }
         }
         let id = existing ?? .random()
         return try change(sealing: photos) { transaction, sealed in
@@ -38,9 +42,11 @@ extension Space {
             }
             _ = try transaction.update([id]) { record in
                 let replaced = record.attachments.map(\.name).filter { name in
-                    sides.contains { $0.0 == FileName(name).stem } && !sealed.contains { $0.field.name == Field.attachments[name].name }
+                    sides.contains { $0.0 == FileName(name).stem }
+                        && !sealed.contains { $0.field.name == Field.attachments[name].name }
                 }
-                return try sealed + replaced.map { Assignment(Field.attachments[$0], "") } + edit.secretAssignments(for: record)
+                return try sealed + replaced.map { Assignment(Field.attachments[$0], "") }
+                    + edit.secretAssignments(for: record)
             }
             let types = try transaction.index.entry(.space).fieldTypes
             return try transaction.update([id]) { try edit.details.assignments(for: $0, fieldTypes: types) }[0]

@@ -10,9 +10,13 @@ extension Vault {
             let size = try file.stamp().size
             if let problem = Reading(refusingSize: size)?.problem { throw CofferError(.failed, "\(path): \(problem).") }
             let copy = try MemoryFile()
-            for offset in stride(from: 0, to: size, by: 1 << 20) { try file.bytes(1 << 20, at: offset).withUnsafeBytes(copy.append) }
+            for offset in stride(from: 0, to: size, by: 1 << 20) {
+                try file.bytes(1 << 20, at: offset).withUnsafeBytes(copy.append)
+            }
             do {
-                return try makeReader().barcodes(in: copy, as: type).map { .init(format: $0.format.rawValue, text: $0.text) }
+                return try makeReader().barcodes(in: copy, as: type).map {
+                    .init(format: $0.format.rawValue, text: $0.text)
+                }
             } catch let error as ReaderError {
                 throw CofferError(.failed, "no barcode could be read from \(path): \(error).")
             }

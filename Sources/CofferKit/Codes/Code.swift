@@ -39,7 +39,9 @@ extension ItemRecord {
     func codeEntry(in index: Index) throws -> CodeEntry? {
         guard var code = try? entry[.code].map({ try CodeEntry(stored: $0.value) }) else { return nil }
         (code.issuer, code.account) = (entry.text(.issuer) ?? "", entry.text(.account) ?? "")
-        if code.settings.kind == .hotp { code.counter = try index.highestCounter(of: code, or: entry.number(.counter) ?? 0) }
+        if code.settings.kind == .hotp {
+            code.counter = try index.highestCounter(of: code, or: entry.number(.counter) ?? 0)
+        }
         (code.groups, code.isPinned, code.isTrashed) = (tags, isFavourite, trashing != nil)
         code.note = entry.text(Field.secrets[Code.noteField]) ?? fields[Code.noteField]?.text ?? ""
         return code
@@ -85,7 +87,8 @@ extension CodeEntry {
             let (digits, period) = (try reader.number(), try reader.int64())
             return CodeEntry(
                 issuer: "", account: "", secret: try CodeSecret(bytes: reader.counted()),
-                settings: try CodeSettings(kind: kind, algorithm: algorithm, digits: digits, period: kind == .hotp ? 30 : period))
+                settings: try CodeSettings(
+                    kind: kind, algorithm: algorithm, digits: digits, period: kind == .hotp ? 30 : period))
         }
     }
 
@@ -105,7 +108,8 @@ extension CodeEntry {
         let compact = text.uppercased().filter { $0.isLetter || $0.isNumber }
         let isSecret = compact.contains(secret.base32.dropLast()) || text.unicodeScalars.count > Label.longestText
         return [
-            Assignment(Field.custom[Code.noteField], isSecret || text.isEmpty ? "" : "\(FieldType.text.rawValue):\(text)"),
+            Assignment(
+                Field.custom[Code.noteField], isSecret || text.isEmpty ? "" : "\(FieldType.text.rawValue):\(text)"),
             Assignment(Field.secrets[Code.noteField], isSecret ? text : ""),
         ]
     }

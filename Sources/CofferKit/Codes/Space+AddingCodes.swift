@@ -11,7 +11,9 @@ extension Space {
             var (report, added): (AddReport, [[UInt8]: Item.ID]) = (AddReport(), [:])
             let types = try transaction.index.entry(.space).fieldTypes
             for (position, var entry) in entries.enumerated() {
-                if let twin = try added[entry.fingerprint].map(transaction.record).flatMap({ entry.isCovered(by: $0) ? $0 : nil })
+                if let twin = try added[entry.fingerprint].map(transaction.record).flatMap({
+                    entry.isCovered(by: $0) ? $0 : nil
+                })
                     ?? transaction.index.duplicate(of: entry)
                 {
                     let item = try transaction.raiseCounter(of: twin.id, to: entry.counter)

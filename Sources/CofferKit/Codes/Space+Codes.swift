@@ -40,10 +40,14 @@ extension Space {
         try withState { state in
             let words = name.split(whereSeparator: \.isWhitespace).map { String($0).folded }
             var found = try words.isEmpty ? [] : state.index.codes(containing: words.max { $0.count < $1.count } ?? "")
-            found = found.filter { record in words.allSatisfy((record.codeNames + [record.title]).joined(separator: "\n").folded.contains) }
+            found = found.filter { record in
+                words.allSatisfy((record.codeNames + [record.title]).joined(separator: "\n").folded.contains)
+            }
             if found.isEmpty || name.count >= 8 {
                 let ids = try state.index.ids(withPrefix: name) + state.index.ids(named: name)
-                let named = try Set(ids).map(state.index.existingRecord).filter { $0.kind == .code && $0.trashing == nil }
+                let named = try Set(ids).map(state.index.existingRecord).filter {
+                    $0.kind == .code && $0.trashing == nil
+                }
                 if found.isEmpty || named.count == 1 { found = named }
             }
             found = found.narrowed { $0.codeNames.contains { $0.folded == name.trimmed.folded } }
@@ -53,7 +57,8 @@ extension Space {
             }
             guard found.count == 1 else {
                 let lines = found.prefix(20).map { "\n  \($0.id.short)  \($0.title)" }.joined()
-                throw CofferError(.ambiguous, "\"\(name)\" fits \(found.count) codes. Add a word, or use an id:\(lines)")
+                throw CofferError(
+                    .ambiguous, "\"\(name)\" fits \(found.count) codes. Add a word, or use an id:\(lines)")
             }
             return try first.code(at: seconds(time), in: state.index)
         }
@@ -68,7 +73,8 @@ extension Space {
     public func spendCode(_ id: Item.ID) throws -> Code {
         try edit(code: id) { code in
             guard code.counter < .max else {
-                throw CofferError(.failed, "the counter is at its highest value. Set the code up anew with its service.")
+                throw CofferError(
+                    .failed, "the counter is at its highest value. Set the code up anew with its service.")
             }
             var edit = CodeEdit()
             edit.counter = code.counter + 1

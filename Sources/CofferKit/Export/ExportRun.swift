@@ -94,14 +94,20 @@ struct ExportRun {
     }
 
     /// Each side of a conflict is written.
-    private mutating func writeAttachments(of record: ItemRecord, in folders: [String]) throws -> [Manifest.Line.Attached] {
+    private mutating func writeAttachments(of record: ItemRecord, in folders: [String]) throws -> [Manifest.Line
+        .Attached]
+    {
         var written: [Manifest.Line.Attached] = []
         for name in record.attachments.map(\.name) {
             let (field, reading) = (Field.attachments[name], record.entry[Field.attachmentTexts[name]])
             // Text that is damaged or incomplete is read again after an import.
-            let text = reading.flatMap { $0.value.isEmpty ? try? $0.blobs.flatMap { try Pages.split(storage.bytes(of: $0)) } : nil }
+            let text = reading.flatMap {
+                $0.value.isEmpty ? try? $0.blobs.flatMap { try Pages.split(storage.bytes(of: $0)) } : nil
+            }
             for blob in record.entry.standing(field.name).flatMap(\.blobs) {
-                let file = try record.namingDamage(to: field.name) { try write(blob, at: nil, as: name, in: folders, of: record) }
+                let file = try record.namingDamage(to: field.name) {
+                    try write(blob, at: nil, as: name, in: folders, of: record)
+                }
                 written.append(.init(name: name, file: file.path, text: written.last?.name == name ? nil : text))
             }
         }
@@ -111,12 +117,15 @@ struct ExportRun {
     private func addVersions(of record: ItemRecord, to line: inout Manifest.Line) throws {
         let rivals = record.entry.standing(Field.original.name).dropFirst().flatMap(\.blobs)
         if !rivals.isEmpty {
-            line.conflicts = (line.conflicts ?? [:]).merging([Field.original.name: try rivals.map { try record.text(in: $0, from: storage) }]) { $1 }
+            line.conflicts = (line.conflicts ?? [:]).merging([
+                Field.original.name: try rivals.map { try record.text(in: $0, from: storage) }
+            ]) { $1 }
         }
         let kept = isWhole ? record.versions.filter { !$0.version.isCurrent || $0.version.name != nil } : []
         guard !kept.isEmpty else { return }
         line.history = try kept.map {
-            .init(time: Timestamp.text($0.time.milliseconds), name: $0.name, text: try record.text(in: $1, from: storage))
+            .init(
+                time: Timestamp.text($0.time.milliseconds), name: $0.name, text: try record.text(in: $1, from: storage))
         }
     }
 

@@ -25,7 +25,9 @@ struct ExportedSpace {
         }
         guard !manifests.isEmpty else {
             throw CofferError(
-                .failed, "\(path) is not an export that Coffer knows: \(foreign). Use `coffer code import` for sign-in codes, and `coffer add` for plain files.")
+                .failed,
+                "\(path) is not an export that Coffer knows: \(foreign). Use `coffer code import` for sign-in codes, and `coffer add` for plain files."
+            )
         }
     }
 

@@ -40,8 +40,12 @@ struct ImportRun {
         }
         item.id = existing == nil ? id : nil
         guard let path = line.file else {
-            guard line.code != nil || id != nil && line.kind != nil else { throw CofferError(.invalid, "it names no file") }
-            if let twin = try line.code.map({ try twin(of: CodeEntry(uri: $0), isTrashed: item.trashed != nil) }) ?? existing?.id {
+            guard line.code != nil || id != nil && line.kind != nil else {
+                throw CofferError(.invalid, "it names no file")
+            }
+            if let twin = try line.code.map({ try twin(of: CodeEntry(uri: $0), isTrashed: item.trashed != nil) })
+                ?? existing?.id
+            {
                 intake.noteDuplicate(source, of: twin)
             } else {
                 intake.take(item)
@@ -83,7 +87,9 @@ struct ImportRun {
     }
 
     private func noteParts(of line: Manifest.Line, current: String) throws -> [Part] {
-        var texts = try ([current] + (line.conflicts?[Field.original.name] ?? [])).map { (text: $0, part: try Note.part($0)) }
+        var texts = try ([current] + (line.conflicts?[Field.original.name] ?? [])).map {
+            (text: $0, part: try Note.part($0))
+        }
         var earlier: [Part] = []
         for (number, version) in (line.history ?? []).enumerated() {
             if version.name != nil, number + texts.count >= line.history?.count ?? 0,
@@ -103,7 +109,9 @@ struct ImportRun {
         var code = code
         code.isTrashed = isTrashed
         return try storage.write { transaction in
-            try transaction.index.duplicate(of: code).map { try transaction.raiseCounter(of: $0.id, to: code.counter).id }
+            try transaction.index.duplicate(of: code).map {
+                try transaction.raiseCounter(of: $0.id, to: code.counter).id
+            }
         }
     }
 

@@ -132,7 +132,9 @@ extension Manifest.Line {
         var line = self
         line.name = markdown == true ? name : name ?? file.flatMap { Label.components(ofFolder: $0).last }
         // A title that is only the name's stem was never set, and goes on following the name.
-        if automatic?.contains("title") == true, line.name.map({ FileName($0).stem == title }) ?? true { line.title = nil }
+        if automatic?.contains("title") == true, line.name.map({ FileName($0).stem == title }) ?? true {
+            line.title = nil
+        }
         line.date = try date.flatMap { $0.isEmpty ? nil : try CalendarDate(parsing: $0).description }
         line.folder = folder.map {
             Label.components(ofFolder: $0).filter(ConfinedFolder.isPlain).joined(separator: "/")
@@ -166,11 +168,14 @@ extension Manifest.Line {
         }
         var hidden = try (secrets ?? [:]).map { (Field.secrets[try Label.name($0, of: "field's name")], $1) }
         if let barcode { hidden.append((.barcode, barcode)) }
-        for (field, text) in hidden { values += ([text] + (conflicts?[field.name] ?? [])).map { Assignment(field, $0) } }
+        for (field, text) in hidden {
+            values += ([text] + (conflicts?[field.name] ?? [])).map { Assignment(field, $0) }
+        }
         if let code {
             values = try values.filter { $0.field.name != Field.kind.name } + CodeEntry(uri: code).assignments()
             for field in [Field.issuer, .account] {
-                rivals += try conflicts?[field.name]?.map { Assignment(field, try Label.text($0, of: field.name)) } ?? []
+                rivals +=
+                    try conflicts?[field.name]?.map { Assignment(field, try Label.text($0, of: field.name)) } ?? []
             }
         }
         return values + rivals

@@ -62,7 +62,7 @@ extension Space {
         }
     }
 
-    }
+}
 
 extension Vault {
     /// Writes one file that the user has asked for, for this user alone. It replaces none.

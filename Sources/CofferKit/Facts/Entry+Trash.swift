@@ -58,7 +58,9 @@ extension Entry {
         let trash = derivedFact(Entry(target, facts: strays).moveToTrash(at: time), time: time)
         return [
             // With the tombstones and all that they saw, so that no device can hear of the move without its cause.
-            Entry(subject, facts: facts.filter { $0.rule == .tombstone }, replacing: seenByPurges.union(strays.map(\.version))),
+            Entry(
+                subject, facts: facts.filter { $0.rule == .tombstone },
+                replacing: seenByPurges.union(strays.map(\.version))),
             Entry(target, facts: strays + [kind, trash]),
         ]
     }

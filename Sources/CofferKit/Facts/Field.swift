@@ -76,11 +76,14 @@ struct Field: Sendable {
 
 extension Fact {
     /// Whether its value is given out only after the passphrase has been asked for again.
-    var isSecret: Bool { field == Field.code.name || field == Field.barcode.name || Field.secrets.member(in: field) != nil }
+    var isSecret: Bool {
+        field == Field.code.name || field == Field.barcode.name || Field.secrets.member(in: field) != nil
+    }
 
     /// The packs that its blobs belong in. What is text goes where every device keeps it.
     var packRole: Pack.Role {
-        let isFile = field == Field.original.name && text != Note.mediaType || Field.attachments.member(in: field) != nil
+        let isFile =
+            field == Field.original.name && text != Note.mediaType || Field.attachments.member(in: field) != nil
         return isFile ? .originals : .derived
     }
 }

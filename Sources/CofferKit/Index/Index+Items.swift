@@ -24,7 +24,8 @@ extension Index {
         }
         guard let record else { return }
         try database.run(
-            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row, record.kind.rawValue,
+            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row,
+            record.kind.rawValue,
             record.title.folded, record.name?.folded, record.folder, record.folder.folded, record.type,
             record.type?.folded, record.correspondent?.folded, record.date?.description, record.added,
             record.original?.length ?? 0, record.isFavourite, record.isUnread, !entry.conflictingFields.isEmpty,

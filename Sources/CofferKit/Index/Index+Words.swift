@@ -23,7 +23,9 @@ extension Index {
             let old = try text(row: row)
             if old != nil { try database.run("DELETE FROM missing_text WHERE row = ?", row) }
             let record = try record(row: row)
-            if let old, !old.blob.isEmpty, old.blob != record?.searchedBlobs.flatMap(\.id.bytes) { try removeLongText(row: row) }
+            if let old, !old.blob.isEmpty, old.blob != record?.searchedBlobs.flatMap(\.id.bytes) {
+                try removeLongText(row: row)
+            }
             let new = try record.map { try text(of: $0, row: row, reusing: old, from: store) }
             guard new != old else { continue }
             if let old {

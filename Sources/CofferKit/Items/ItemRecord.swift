@@ -52,7 +52,7 @@ struct ItemRecord {
 
     var isReadable: Bool { original?.length ?? 0 > 0 && mediaType?.isReadable == true && !isMarkdown }
     var wasNeverRead: Bool { readings.contains { $0 == nil } }
-    var isUnread: Bool { readings.contains { $0?.isEmpty != true } }
+    var isUnread: Bool { readings.contains { $0?.value.isEmpty != true } }
 
     /// How reading went, for the original and for each attachment that can be read.
     private var readings: [Fact?] {

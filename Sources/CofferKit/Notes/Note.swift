@@ -57,14 +57,20 @@ extension ItemRecord {
             (fact.text == Note.mediaType ? fact.blobs.first : text ?? fact.blobs.first).map { ($0, fact.time) }
         }
         let earlier = entry.members(of: Field.history).values.compactMap { fact in
-            let details = try? ByteReader.decode(fact.value) { EarlierVersion(number: try $0.int64(), time: try $0.int64()) }
+            let details = try? ByteReader.decode(fact.value) {
+                EarlierVersion(number: try $0.int64(), time: try $0.int64())
+            }
             return fact.blobs.first.flatMap { blob in details.map { (blob: blob, details: $0) } }
         }.filter { old in !current.contains { $0.0 == old.blob } }.sorted {
             ($0.details.number, $0.details.time, $0.blob.id) < ($1.details.number, $1.details.time, $1.blob.id)
         }
         func version(_ blob: Blob, _ time: Int, isCurrent: Bool) -> (Note.Version, Blob) {
             let (id, time) = (blob.id.description, Date(milliseconds: time))
-            return (.init(id: id, time: time, size: blob.length, name: entry.text(Field.snapshots[id]), isCurrent: isCurrent), blob)
+            return (
+                .init(
+                    id: id, time: time, size: blob.length, name: entry.text(Field.snapshots[id]), isCurrent: isCurrent),
+                blob
+            )
         }
         let changed = current.count == 1 ? entry.number(.modified) : nil
         return earlier.map { version($0.blob, $0.details.time, isCurrent: false) }
@@ -95,7 +101,9 @@ extension ItemRecord {
 
     /// Nil unless the fact is a note's text, and that text is here.
     func noteText(of fact: Fact, in storage: Storage) throws -> String? {
-        guard fact.field == Field.original.name, fact.text == Note.mediaType, let blob = fact.blobs.first else { return nil }
+        guard fact.field == Field.original.name, fact.text == Note.mediaType, let blob = fact.blobs.first else {
+            return nil
+        }
         do {
             return try text(in: blob, from: storage)
         } catch let error as CofferError where error.code == .unavailable {

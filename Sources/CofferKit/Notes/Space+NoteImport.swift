@@ -24,7 +24,9 @@ extension Space {
                 let fingerprint = draft.fingerprint
                 // Each stored note answers for one of the export's, which may have several that are alike.
                 let twins = try storage.read { try $0.records(withFingerprint: fingerprint) }.map(\.id)
-                if let twin = twins.first(where: { own.insert($0).inserted }) { return intake.noteDuplicate(name, of: twin) }
+                if let twin = twins.first(where: { own.insert($0).inserted }) {
+                    return intake.noteDuplicate(name, of: twin)
+                }
                 let id = Item.ID.random()
                 own.insert(id)
                 new.id = id
@@ -65,11 +67,14 @@ extension NoteDraft {
         var names: Set<String> = []
         let files = try attachments.map { attachment in
             let name = try CofferKit.Attachment.checkedName(attachment.name)
-            guard names.insert(name).inserted else { throw CofferError(.invalid, "two attachments are called \"\(name)\".") }
+            guard names.insert(name).inserted else {
+                throw CofferError(.invalid, "two attachments are called \"\(name)\".")
+            }
             return Part(attaching: name) { try attachment.content.open(on: disk) }
         }
         return NewItem(
-            source: source, values: values + (try details.assignments(for: nil, fieldTypes: [:])).filter { !$0.value.isEmpty },
+            source: source,
+            values: values + (try details.assignments(for: nil, fieldTypes: [:])).filter { !$0.value.isEmpty },
             parts: [try Note.part(text)] + files, trashed: isTrashed ? now : nil)
     }
 
@@ -98,7 +103,8 @@ extension NoteDraft.Attachment.Content {
         switch self {
         case .bytes(let bytes): HeldFile(content: bytes)
         case .file(let path, nil): try disk.open(FilePath(path))
-        case .file(let path, let range?): FileSlice(whole: try disk.open(FilePath(path)), range: range, path: FilePath(path))
+        case .file(let path, let range?):
+            FileSlice(whole: try disk.open(FilePath(path)), range: range, path: FilePath(path))
         }
     }
 }

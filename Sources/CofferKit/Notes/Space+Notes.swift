@@ -6,7 +6,8 @@ extension Space {
     ///
     /// - Parameter details: Applied on top of the draft's own.
     @discardableResult
-    public func addNote(_ draft: NoteDraft, details: ItemEdit = ItemEdit(), monitor: Monitor = Monitor()) throws -> Item {
+    public func addNote(_ draft: NoteDraft, details: ItemEdit = ItemEdit(), monitor: Monitor = Monitor()) throws -> Item
+    {
         var draft = draft
         for name in draft.attachments.map(\.name) where !draft.text.contains(name) { draft.text.addLink(to: name) }
         let new = try draft.newItem(source: draft.title, now: vault.surroundings.now(), on: vault.disk)
@@ -35,7 +36,9 @@ extension Space {
     @discardableResult
     public func setText(_ text: String, of id: Item.ID, editing base: Note.Version.ID? = nil) throws -> Note {
         // Damage to the old text must not keep a new one out.
-        if let now = try? note(id), now.text.utf8.elementsEqual(text.utf8), now.item.conflicts[Field.original.name] == nil {
+        if let now = try? note(id), now.text.utf8.elementsEqual(text.utf8),
+            now.item.conflicts[Field.original.name] == nil
+        {
             return now
         }
         return try replaceText(of: id, by: text, editing: base, attaching: [])
@@ -103,11 +106,14 @@ extension String {
     /// Adds a paragraph of Markdown that links to a file beside it, or shows it if it is a picture.
     fileprivate mutating func addLink(to name: String) {
         let target = name.unicodeScalars.map { scalar in
-            let isPlain = !scalar.isASCII || scalar.properties.isAlphabetic || "0123456789.-_".unicodeScalars.contains(scalar)
+            let isPlain =
+                !scalar.isASCII || scalar.properties.isAlphabetic || "0123456789.-_".unicodeScalars.contains(scalar)
             return isPlain ? String(scalar) : "%" + [UInt8(scalar.value)].hex.uppercased()
         }
         let label = name.map { "[]\\".contains($0) ? "\\\($0)" : String($0) }.joined()
         let isPicture = [".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif"].contains(FileName(name).suffix.lowercased())
-        self += (isEmpty ? "" : utf8.last == 0x0a ? "\n" : "\n\n") + "\(isPicture ? "!" : "")[\(label)](\(target.joined()))\n"
+        self +=
+            (isEmpty ? "" : utf8.last == 0x0a ? "\n" : "\n\n")
+            + "\(isPicture ? "!" : "")[\(label)](\(target.joined()))\n"
     }
 }

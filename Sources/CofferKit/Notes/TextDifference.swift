@@ -33,7 +33,8 @@ public struct TextDifference: Sendable {
         var (first, second) = (0, 0)
         while first < before.count || second < after.count {
             let line: Line =
-                removed.contains(first) ? .removed(before[first]) : added.contains(second) ? .added(after[second]) : .kept(before[first])
+                removed.contains(first)
+                ? .removed(before[first]) : added.contains(second) ? .added(after[second]) : .kept(before[first])
             lines.append(line)
             if case .added = line {} else { first += 1 }
             if case .removed = line {} else { second += 1 }

@@ -43,7 +43,8 @@ extension Space {
                 let blob = record.entry.blob(field)
             else { return nil }
             guard way != .viewing || !record.hasSecrets else {
-                throw CofferError(.locked, "the files of \(record.label) need the passphrase again. See `coffer card show`.")
+                throw CofferError(
+                    .locked, "the files of \(record.label) need the passphrase again. See `coffer card show`.")
             }
             return (record, blob, try state.index.locations(of: blob.id))
         }

@@ -28,7 +28,9 @@ extension Space {
     ///
     /// - Parameter preferringTrash: Which side wins when the name fits items both in and out of the trash.
     /// - Parameter kind: The kind that wins when the name fits several.
-    public func item(named name: String, preferringTrash: Bool = false, preferring kind: Item.Kind? = nil) throws -> Item {
+    public func item(named name: String, preferringTrash: Bool = false, preferring kind: Item.Kind? = nil) throws
+        -> Item
+    {
         try withState { state in
             let index = state.index
             var candidates = try index.listing(of: Item.ID(name).map { [$0] } ?? [])

@@ -39,7 +39,8 @@ extension ItemRecord {
         case .listing, .snippet: isDetailsOnly = true
         case .export, .share:
             guard hasSecrets else { break }
-            throw CofferError(.refused, "\(label) holds a secret, which only `coffer export --with-secrets` writes out.")
+            throw CofferError(
+                .refused, "\(label) holds a secret, which only `coffer export --with-secrets` writes out.")
         case .viewing, .code, .confirmed: break
         }
         if let mark = marks.first, !isDetailsOnly {

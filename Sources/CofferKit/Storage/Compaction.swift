@@ -70,7 +70,9 @@ extension State {
             }
         }
         for group in large.map({ [$0] }) + inputs.filter({ !large.contains($0) }).batches(of: Compaction.mostInputs) {
-            try replace(group, adding: Array(rescued.values)) { purged.contains($0.subject) ? try $0.merged(with: index.entry($0.subject)) : $0 }
+            try replace(group, adding: Array(rescued.values)) {
+                purged.contains($0.subject) ? try $0.merged(with: index.entry($0.subject)) : $0
+            }
         }
     }
 
@@ -86,7 +88,9 @@ extension State {
         try placeReplacement(of: whole, inheriting: index.retiredSegments(), entries: index.forEachEntry)
     }
 
-    func replace(_ inputs: [Segment.ID], adding others: [Entry] = [], transform: (Entry) throws -> Entry = { $0 }) throws {
+    func replace(_ inputs: [Segment.ID], adding others: [Entry] = [], transform: (Entry) throws -> Entry = { $0 })
+        throws
+    {
         let readers = try inputs.map(intactReader)
         let inherited = Set(readers.flatMap { $0.header?.replaces ?? [] })
         try placeReplacement(of: Set(inputs), inheriting: inherited) { append in

@@ -84,7 +84,8 @@ extension Space {
                 throw CofferError(.failed, "\(record.label) has just changed. Look at `coffer conflicts` again.")
             }
             return try transaction.update([id]) { record in
-                sides.map { assignment($0[kept]) } + (fields.contains(Field.original.name) ? record.keepingVersions : [])
+                sides.map { assignment($0[kept]) }
+                    + (fields.contains(Field.original.name) ? record.keepingVersions : [])
             } + copies
         }
     }

@@ -97,7 +97,8 @@ extension Vault {
         let packs = Dictionary(grouping: try remote.list(ObjectRole.pack.folder), by: \.name)
         func open(_ id: Segment.ID) throws -> SegmentReader? {
             let name = old.names.name(id, for: .segment)
-            return try new.download(segment: segments[name] ?? [], from: remote, keys: old, monitor: monitor).map { file in
+            return try new.download(segment: segments[name] ?? [], from: remote, keys: old, monitor: monitor).map {
+                file in
                 defer { extendLifetime(file) }
                 return try SegmentReader(.init(name: name, path: file.temporary), on: disk, keys: old)
             }

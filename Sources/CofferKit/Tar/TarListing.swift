@@ -48,7 +48,8 @@ struct TarListing {
         guard header.kind == .file else { throw CofferError.notOrdinaryFile }
         let seconds = min(max(header.modified, -TarHeader.largestNumber), TarHeader.largestNumber)
         return FileSlice(
-            whole: archive, range: offset..<offset + header.size, path: archive.path / path, modified: seconds * 1_000_000_000)
+            whole: archive, range: offset..<offset + header.size, path: archive.path / path,
+            modified: seconds * 1_000_000_000)
     }
 
     private mutating func list(_ header: TarHeader, at offset: Int) throws {

@@ -78,7 +78,9 @@ extension Space {
                     report.problems.append(
                         .init(description: error.description, item: try record.release(by: .listing).item))
                     report.damagedPacks.formUnion(locations.map(\.pack))
-                    if Field.isRemade(field) { report.itemsToReadAgain[record.id, default: []].append(Field(name: field)) }
+                    if Field.isRemade(field) {
+                        report.itemsToReadAgain[record.id, default: []].append(Field(name: field))
+                    }
                 } catch let error as CofferError where error.code == .unavailable {
                     elsewhere.insert(record.id)
                 } catch let error as CofferError where error.code == .notFound {

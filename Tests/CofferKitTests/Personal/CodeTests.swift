@@ -23,7 +23,9 @@ struct CodeTests {
         try withVault { vault in
             let id = try vault.space.addCodes([counted(0)]).added[0].id
             let before = try snapshot(of: vault.folder + "/segments")
-            #expect(try [vault.space.code(id), vault.space.code(named: "zanz"), vault.space.codes()[0]].map(\.value) == Array(repeating: Self.rfcCodes[0], count: 3))
+            #expect(
+                try [vault.space.code(id), vault.space.code(named: "zanz"), vault.space.codes()[0]].map(\.value)
+                    == Array(repeating: Self.rfcCodes[0], count: 3))
             #expect(try snapshot(of: vault.folder + "/segments") == before)
             #expect(try (1...3).map { _ in try vault.reopened().spendCode(id).value } == Array(Self.rfcCodes[1...3]))
         }
@@ -63,7 +65,9 @@ struct CodeTests {
         #expect(try second.space.code(id).counter == 257 && second.space.conflicts().isEmpty)
 
         #expect(try first.space.addCodes([counted(3)]).duplicates.count == 1 && first.space.code(id).counter == 257)
-        #expect(try first.space.importExport(at: first.scratch["old"]).duplicates.count == 1 && first.space.code(id).counter == 257)
+        #expect(
+            try first.space.importExport(at: first.scratch["old"]).duplicates.count == 1
+                && first.space.code(id).counter == 257)
         #expect(try first.space.addCodes([counted(300)]).added.isEmpty && first.space.code(id).counter == 300)
 
         try first.space.trash([id])
@@ -76,7 +80,9 @@ struct CodeTests {
 
     @Test func aDuplicateHasTheSameSecretAndSettings() throws {
         let vault = try Fixture()
-        let entries = try [timed("A:me", "AAAA"), timed("A:me", "BBBB"), timed("B:you", "aa aa"), timed("A:me", "AAAA&digits=8")]
+        let entries = try [
+            timed("A:me", "AAAA"), timed("A:me", "BBBB"), timed("B:you", "aa aa"), timed("A:me", "AAAA&digits=8"),
+        ]
         let report = try vault.space.addCodes(entries)
         #expect(report.added.count == 3 && report.duplicates.map(\.source) == ["B: you"])
         #expect(try vault.space.addCodes(entries).duplicates.count == 4)
@@ -85,7 +91,9 @@ struct CodeTests {
     @Test func aCodeIsFoundByAnyUniquePartOfItsNames() throws {
         let vault = try Fixture()
         let labels = ["Git:me", "GitHub:work@example.org", "GitHub:home@example.org", "Caf%C3%A9:x"]
-        let ids = try vault.space.addCodes(labels.enumerated().map { try timed($1, ["AAAA", "BBBB", "CCCC", "DDDD"][$0]) }).added.map(\.id)
+        let ids = try vault.space.addCodes(
+            labels.enumerated().map { try timed($1, ["AAAA", "BBBB", "CCCC", "DDDD"][$0]) }
+        ).added.map(\.id)
         for (name, position) in [("git", 0), ("WORK", 1), ("hub home", 2), ("cafe", 3), (ids[1].short, 1)] {
             #expect(try vault.space.code(named: name).item.id == ids[position], "\(name)")
         }
@@ -104,10 +112,12 @@ struct CodeTests {
             #expect(try vault.space.export(to: vault.scratch["out"]).leftOut.map(\.id) == [id])
             #expect(try snapshot(of: vault.scratch["out"]).values.allSatisfy { !$0.holds("GEZD".utf8) })
             expectError(.refused, "secret") {
-                try vault.space.share([id], to: vault.scratch["s.age"], sealedTo: ShareSeal(password: Array("long enough".utf8)))
+                try vault.space.share(
+                    [id], to: vault.scratch["s.age"], sealedTo: ShareSeal(password: Array("long enough".utf8)))
             }
             expectError(.locked) { try vault.space.confirm(Passphrase("wrong")) }
-            expectError(.locked) { try vault.space.codeEntries(confirmation: Fixture().space.confirm(Fixture.passphrase)) }
+            let other = try Fixture()
+            expectError(.locked) { try vault.space.codeEntries(confirmation: other.space.confirm(Fixture.passphrase)) }
             #expect(try vault.space.codeEntries(confirmation: vault.space.confirm(Fixture.passphrase)) == [entry])
         }
     }

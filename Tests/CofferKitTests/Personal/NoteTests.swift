@@ -6,7 +6,9 @@ import Testing
 @testable import CofferKit
 
 extension Space {
-    fileprivate func texts(of id: Item.ID) throws -> [String] { try history(of: id).map { try text(of: id, version: $0.id) } }
+    fileprivate func texts(of id: Item.ID) throws -> [String] {
+        try history(of: id).map { try text(of: id, version: $0.id) }
+    }
 }
 
 struct NoteTests {
@@ -19,7 +21,8 @@ struct NoteTests {
             let first = try space.history(of: id)[0].id
             try space.name(version: first, of: id, as: "draft")
             try space.restore(version: first, of: id)
-            #expect(try space.history(of: id).map(\.name) == ["draft", nil, nil, nil] && vault.titles("first") == ["Plan"])
+            #expect(
+                try space.history(of: id).map(\.name) == ["draft", nil, nil, nil] && vault.titles("first") == ["Plan"])
 
             let branch = try space.branch(version: space.history(of: id)[1].id, of: id)
             try space.purge([id])
@@ -40,7 +43,8 @@ struct NoteTests {
         _ = try first.space.export(to: first.scratch["out"])
         let other = try Fixture()
         _ = try other.space.importExport(at: first.scratch["out"])
-        #expect(try other.space.texts(of: id).sorted() == ["apples", "base", "pears"] && other.space.conflicts().count == 1)
+        #expect(
+            try other.space.texts(of: id).sorted() == ["apples", "base", "pears"] && other.space.conflicts().count == 1)
 
         try first.space.resolve(id, keeping: .side(1))
         #expect(try first.space.texts(of: id) == ["base"] + sides && first.space.conflicts().isEmpty)
@@ -70,7 +74,10 @@ struct NoteTests {
     @Test func attachmentsAreSearchedAndGoWithTheirNote() throws {
         try withVault { vault in
             let id = try vault.space.addNote(NoteDraft(title: "Boiler", text: "serviced")).id
-            let paths = try [vault.scratch.write("a/my plate.txt", "zanzibar valve"), vault.scratch.write("b/my plate.txt", noise(200_000))]
+            let paths = try [
+                vault.scratch.write("a/my plate.txt", "zanzibar valve"),
+                vault.scratch.write("b/my plate.txt", noise(200_000)),
+            ]
             let item = try vault.space.attach(paths, to: id)
             #expect(item.attachments.map(\.name) == ["my plate (2).txt", "my plate.txt"] && !item.isUnread)
             #expect(try vault.space.note(id).text.contains("[my plate.txt](my%20plate.txt)"))
@@ -91,7 +98,9 @@ struct NoteTests {
         try withVault { vault in
             var options = AddOptions()
             options.kind = .note
-            let id = try vault.space.add([vault.scratch.write("old.txt", [0x63, 0x61, 0x66, 0xe9, 0x20, 0x6f, 0x6b])], options: options).added[0].id
+            let id = try vault.space.add(
+                [vault.scratch.write("old.txt", [0x63, 0x61, 0x66, 0xe9, 0x20, 0x6f, 0x6b])], options: options
+            ).added[0].id
             let note = try vault.space.note(id)
             try vault.space.setText(note.text + " more", of: id, editing: note.version)
             #expect(try vault.space.texts(of: id) == ["café ok", "café ok more"] && vault.space.conflicts().isEmpty)
@@ -101,7 +110,9 @@ struct NoteTests {
     @Test func anExportIsPlainMarkdownAndComesBackWhole() throws {
         let (first, second) = (try Fixture(), try Fixture())
         var draft = NoteDraft(title: "A/B", text: "old ![](p.bin)")
-        (draft.tags, draft.isPinned, draft.isArchived, draft.created) = (["t"], true, true, Date(timeIntervalSince1970: -1e8))
+        (draft.tags, draft.isPinned, draft.isArchived, draft.created) = (
+            ["t"], true, true, Date(timeIntervalSince1970: -1e8)
+        )
         let ids = try [1, 2].map { seed in
             draft.attachments = [.init(name: "p.bin", content: .bytes(noise(999, seed: seed)))]
             return try first.space.addNote(draft).id
@@ -109,7 +120,10 @@ struct NoteTests {
         try first.space.setText("new ![](p.bin)", of: ids[0])
         try first.space.name(version: first.space.note(ids[0]).version, of: ids[0], as: "final")
         _ = try first.space.export(to: first.scratch["out"])
-        #expect(files(below: first.scratch["out"]).sorted() == ["A_B (2)/A_B.md", "A_B (2)/p.bin", "A_B/A_B.md", "A_B/p.bin", "manifest.json"])
+        #expect(
+            files(below: first.scratch["out"]).sorted() == [
+                "A_B (2)/A_B.md", "A_B (2)/p.bin", "A_B/A_B.md", "A_B/p.bin", "manifest.json",
+            ])
         #expect(try second.space.importExport(at: first.scratch["out"]).added.count == 2)
         #expect(try second.space.visible() == first.space.visible())
         #expect(try second.space.texts(of: ids[0]) == first.space.texts(of: ids[0]))
@@ -131,7 +145,9 @@ struct NoteTests {
             }
         }
         let report = try run()
-        #expect(report.added.map(\.title).sorted() == ["Heading", "Same", "Same"] && report.skipped.map(\.source) == ["gone.png of source"])
+        #expect(
+            report.added.map(\.title).sorted() == ["Heading", "Same", "Same"]
+                && report.skipped.map(\.source) == ["gone.png of source"])
         try vault.space.setText("edited", of: report.added[0].id)
         #expect(try run().duplicates.count == 3 && vault.space.items().count == 3)
     }
@@ -139,7 +155,8 @@ struct NoteTests {
     @Test func aChecklistLeavesCodeAndEverythingElseAlone() {
         let text = "- [ ] milk\r\n```\n- [ ] code\n```\n  1. [X] eggs\n-[ ] no\n- [x](link)\n> * [ ]"
         let list = Checklist(in: text)
-        #expect(list.entries.map(\.text) == ["milk", "eggs", ""] && list.entries.map(\.isChecked) == [false, true, false])
+        #expect(
+            list.entries.map(\.text) == ["milk", "eggs", ""] && list.entries.map(\.isChecked) == [false, true, false])
         #expect(list.text(checking: [0]) == text.replacing("[ ] milk", with: "[x] milk"))
     }
 
