@@ -127,3 +127,11 @@ int coffer_is_in_memory(const char *path) {
     if (statfs(path, &status) != 0) return -1;
     return status.f_type == TMPFS_MAGIC || status.f_type == RAMFS_MAGIC;
 }
+
+int coffer_is_being_written(int descriptor) {
+    // A writer that opens the file during the lease raises a signal, and this one is ignored by default.
+    if (fcntl(descriptor, F_SETSIG, SIGURG) != 0) return -1;
+    if (fcntl(descriptor, F_SETLEASE, F_RDLCK) != 0) return errno == EAGAIN ? 1 : -1;
+    fcntl(descriptor, F_SETLEASE, F_UNLCK);
+    return 0;
+}

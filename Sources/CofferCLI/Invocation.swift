@@ -25,17 +25,22 @@ struct Invocation {
     }
 
     func spaceWithoutAsking() throws -> Space? {
-        guard passphraseFile == nil else { return try unlock() }
+        try passphraseFile == nil ? spaceOfAgent() : unlock()
+    }
+
+    func spaceOfAgent() throws -> Space? {
         guard let (space, held) = try Agent(for: vault()).space() else { return nil }
         lease.value = held
         return attend(space)
     }
 
-    /// Opens the space with the passphrase itself, whether or not the agent is running.
+    /// Opens the space with the passphrase itself, whether or not the agent is running, and files what was dropped.
     func unlock() throws -> Space {
         let vault = try vault()
         try vault.requireReadable()
-        return attend(try vault.unlock(passphrase()))
+        let space = attend(try vault.unlock(passphrase()))
+        if arguments.command?.filesDrops == true { fileDrops(in: space) }
+        return space
     }
 
     /// Opens the space for something that gives out a secret. An agent does not stand in for the passphrase.

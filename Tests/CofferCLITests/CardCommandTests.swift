@@ -41,6 +41,24 @@ struct CardCommandTests {
         #expect(try shell.run("a card ls --json").titles == ["Club"])
     }
 
+    @Test func aBarcodeFollowsItsNumberWhichIsNeverTakenForAName() throws {
+        let shell = try Shell.devices()
+        try shell.run(
+            "echo 1111 2222 | a card add Gym && a card set gym --barcode-format code128 && echo 'QUJDREVGR0hJSktMTQ==' | a card set gym"
+        )
+        #expect(try shell.run("a card show gym --field barcode").text == "QUJDREVGR0hJSktMTQ==\n")
+        #expect(try !shell.run("a show gym --json").text.contains("QUJD"))
+        try shell.run("a edit gym --set 'long=4012 8888 8888 1881'", exits: 2, saying: "secret")
+    }
+
+    @Test func aPhotoThatOutlivesItsCardIsStillASecret() throws {
+        let shell = try Shell.devices()
+        try shell.run("echo 1 | a card add Gym && a remote add box box && a sync && convert -size 9x9 xc:red side.png")
+        try shell.recover("b", from: "box")
+        try shell.run("b card set gym --front side.png && a purge gym --yes && a sync && b sync")
+        try shell.run("b export --to out && ! find out -name '*.png' | grep .", saying: "Left out the card")
+    }
+
     @Test func aConflictInASecretIsListedMasked() throws {
         let shell = try Shell.devices()
         try shell.run("echo 11112222 | a card add Gym && a remote add box box && a sync")

@@ -28,6 +28,9 @@ struct CodeCommandTests {
         ] {
             #expect(try shell.run("coffer code \(ours)").text == shell.run("oathtool \(theirs)").text)
         }
+        try shell.run("coffer code next key --copy", exits: 1)
+        #expect(try shell.run("coffer code key --json").object["counter"] as? Int == 8)
+        try shell.run("coffer code import - < qr.png", saying: "1 duplicate")
         try shell.run("coffer code next github", exits: 1, saying: "no counter")
         try shell.run("echo 'not base32!' | coffer code add --issuer X", exits: 1)
         try shell.run("echo 'otpauth://totp/x?secret=AAAA&digits=3' | coffer code add", exits: 1, saying: "digits")

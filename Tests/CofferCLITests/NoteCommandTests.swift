@@ -37,6 +37,9 @@ struct NoteCommandTests {
         try shell.run("coffer cat island --attachment ticket.txt | cmp - notes/files/ticket.txt")
         try shell.run("coffer import notes", saying: "1 duplicate")
         try shell.run(
+            "cp -r notes later && echo changed > later/files/ticket.txt && coffer import later", saying: "Added 1 item")
+        try shell.run("coffer purge --yes $(coffer search changed | awk 'NR == 1 { print $1 }')")
+        try shell.run(
             "coffer export --to out && cmp out/Trips/Island/ticket.txt notes/files/ticket.txt && grep -F '(ticket.txt)' out/Trips/Island/Island.md"
         )
     }

@@ -32,5 +32,7 @@ int coffer_spawn_detached(const char *path, char *const arguments[], int channel
 int coffer_spawn(char *const arguments[], char *const environment[], const int streams[3], int in_own_group);
 /// 1 if a path is on tmpfs or ramfs, and 0 if not.
 int coffer_is_in_memory(const char *path);
+/// 1 if a process has the file open for writing, 0 if none has, and -1 if the system will not say.
+int coffer_is_being_written(int descriptor);
 
 #endif

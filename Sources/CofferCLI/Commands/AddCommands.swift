@@ -36,11 +36,12 @@ extension Command {
     }
 
     static let importExport = Command(
-        name: "import", operands: "PATH", summary: "Take in an export or a share of Coffer's, or another app's notes",
+        name: "import", operands: "PATH", summary: "Take in an export or a share of Coffer's, or another app's export",
         details: """
             It tells the format from the content: a folder from `coffer export`, an age file from `coffer
-            share`, a folder of Markdown (Obsidian), Evernote .enex, Joplin .jex, Standard Notes, Google
-            Keep, or a Catchlight folder or export. Items that the vault has already are left as they are.
+            share`, a Paperless-ngx export, a folder of Markdown (Obsidian), Evernote .enex,
+            Joplin .jex, Standard Notes, Google Keep, or a Catchlight folder or export. Items that the
+            vault has already are left as they are.
             """,
         options: [.noRead, .importPassword, .identityFile], completion: .files,
         examples: [
@@ -50,8 +51,15 @@ extension Command {
     ) { call in
         let path = call.arguments.operands[0]
         guard let share = try ShareFile(at: path, on: .real) else {
-            if try !call.vault().isOwnExport(path), let notes = try NoteSource(detecting: path.description) {
-                return try call.importNotes(notes)
+            if try !call.vault().isOwnExport(path) {
+                if let export = try PaperlessExport(detecting: path.description) {
+                    let (space, reads) = (try call.space(), !call.arguments.has(.noRead))
+                    let report = try call.monitored {
+                        try space.importDocuments(reads: reads, monitor: $0, from: export.read)
+                    }
+                    return call.report(report, hasRead: reads)
+                }
+                if let notes = try NoteSource(detecting: path.description) { return try call.importNotes(notes) }
             }
             let (options, space) = (try call.addOptions(), try call.space())
             return call.report(

@@ -26,7 +26,7 @@ extension Option {
 /// Keeping cards.
 extension Command {
     private static let secretsHelp = """
-        Secrets are asked for, or come from standard input: the number on a line of its own, and other
+        Secrets are asked for, or come from standard input: the number alone or as number=…, and other
         fields as NAME=VALUE lines. They are never searched, and are masked until `coffer card show`.
         Fields that --set gives are not secret. A barcode is looked for in the photos.
         """
@@ -154,12 +154,7 @@ extension Invocation {
             }
             edit.barcode = barcode
         } else if let format {
-            guard let number = edit.secrets.first(where: { $0.key.folded == Card.numberField })?.value else {
-                throw arguments.misuse("--barcode-format needs the card's number, or --barcode IMAGE")
-            }
-            // Numbers are printed in groups, which are no part of what is encoded.
-            let isDigits = number.allSatisfy { $0.isNumber || $0 == " " }
-            edit.barcode = Card.Barcode(format: format, text: isDigits ? number.filter(\.isNumber) : number)
+            edit.numberFormat = format
         } else if isNew {
             for photo in [edit.back, edit.front].compactMap({ $0 }) where edit.barcode == nil {
                 do {
@@ -175,7 +170,8 @@ extension Invocation {
     private func cardSecrets() throws -> [String: String] {
         var lines: [String] = []
         if isatty(STDIN_FILENO) == 1, let terminal = Prompt() {
-            lines = [String(decoding: try terminal.askSecret("Number, or Enter to skip it: "), as: UTF8.self)]
+            let number = String(decoding: try terminal.askSecret("Number, or Enter to skip it: "), as: UTF8.self)
+            if !number.trimmed.isEmpty { lines = ["\(Card.numberField)=\(number)"] }
             while case let name = try terminal.ask("Name of another secret field, such as pin, or Enter to finish: ")
                 .trimmed, !name.isEmpty
             {
@@ -193,8 +189,13 @@ extension Invocation {
             let parts = line.split(separator: "=", maxSplits: 1, omittingEmptySubsequences: false).map {
                 String($0).trimmed
             }
+            // Names are listed openly, so what may be a number with `=` in it is not taken for one.
+            let isNamed =
+                parts.count == 2 && parts[0].count <= 24 && parts[0].count(where: \.isNumber) <= 1
+                && !(parts[1].allSatisfy { $0 == "=" } && parts[0].dropFirst().contains(where: \.isUppercase)
+                    && parts[0].count > 4)
             guard
-                secrets.updateValue(parts[parts.count - 1], forKey: parts.count == 2 ? parts[0] : Card.numberField)
+                secrets.updateValue(isNamed ? parts[1] : line.trimmed, forKey: isNamed ? parts[0] : Card.numberField)
                     == nil
             else {
                 throw arguments.misuse("standard input gives a field twice. After the number, write NAME=VALUE")

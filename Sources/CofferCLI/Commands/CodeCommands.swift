@@ -34,7 +34,15 @@ extension Command {
         options: [.copy], examples: ["coffer code next bank"]
     ) { call in
         let space = try call.space()
-        return try call.give(space.spendCode(space.code(named: call.codeName).item.id))
+        if call.arguments.has(.copy) { _ = try ClipboardTool.forThisDesktop() }
+        let code = try space.spendCode(space.code(named: call.codeName).item.id)
+        do {
+            return try call.give(code)
+        } catch {
+            call.console.say(
+                "coffer: \(CofferError(error)) The counter has moved on, and `coffer code NAME` shows the new code.")
+            return .partly
+        }
     }
 
     static let codeList = Command(

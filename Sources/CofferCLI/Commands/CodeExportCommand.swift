@@ -17,7 +17,7 @@ extension Command {
     static let codeExport = Command(
         name: "code export", operands: "[NAME…]", summary: "Give out codes with their secrets",
         details: """
-            It asks for the passphrase again. With no NAME, all codes outside the trash go. The format is
+            It asks for the passphrase again. NAME picks one code; with none, all outside the trash go. The format is
             aegis if you give --password-file or --to, and otherwise uri. QR codes are drawn on a terminal,
             and are PNG files with --to; into a pipe go their links.
             """,
@@ -40,7 +40,8 @@ extension Command {
             throw arguments.misuse("--copy is for URIs alone")
         }
         let (space, confirmation) = try call.confirmedSpace()
-        let ids = try arguments.words.isEmpty ? nil : arguments.words.map { try space.code(named: $0).item.id }
+        let ids =
+            try arguments.words.isEmpty ? nil : [space.code(named: arguments.words.joined(separator: " ")).item.id]
         let entries = try space.codeEntries(ids, confirmation: confirmation)
         try space.requireComplete()
         guard !entries.isEmpty else { throw CofferError(.notFound, "there is no code to export.") }

@@ -35,7 +35,9 @@ extension Command {
     ) { call in
         let arguments = call.arguments
         let space = try call.space()
-        var found = try arguments.path(.qr).map { try call.readCodes(call.qrCodes(in: $0)) } ?? call.typedCodes()
+        var found =
+            try arguments.path(.qr).map { try call.readCodes(call.codeSources(at: $0, isPicture: true)) }
+            ?? call.typedCodes()
         for position in found.entries.indices {
             var entry = found.entries[position]
             (entry.issuer, entry.account) = (
@@ -119,15 +121,16 @@ extension Invocation {
     }
 
     /// A file's bytes or, of a picture, the texts of its QR codes.
-    fileprivate func codeSources(at path: FilePath) throws -> [(name: String, bytes: [UInt8])] {
+    fileprivate func codeSources(at path: FilePath, isPicture: Bool = false) throws -> [(name: String, bytes: [UInt8])]
+    {
         let bytes = try Self.stream(at: path).readToEnd(limit: CodeImport.largestSource)
-        let isPicture = [.image, .pdf].contains(MediaType(sniffing: bytes).family)
+        let isPicture = isPicture || [.image, .pdf].contains(MediaType(sniffing: bytes).family)
         return isPicture
-            ? try qrCodes(in: path) : [(path == FilePath("-") ? "standard input" : path.description, bytes)]
+            ? try qrCodes(in: path, bytes) : [(path == FilePath("-") ? "standard input" : path.description, bytes)]
     }
 
-    fileprivate func qrCodes(in path: FilePath) throws -> [(name: String, bytes: [UInt8])] {
-        let texts = try vault().barcodes(inFileAt: path.description).filter { $0.format == "qr" }.map(\.text)
+    private func qrCodes(in path: FilePath, _ bytes: [UInt8]) throws -> [(name: String, bytes: [UInt8])] {
+        let texts = try vault().barcodes(in: bytes, named: path.description).filter { $0.format == "qr" }.map(\.text)
         guard !texts.isEmpty else { throw CofferError(.failed, "no QR code can be made out in \(path).") }
         return texts.enumerated().map {
             (texts.count == 1 ? "\(path)" : "QR code \($0 + 1) of \(path)", Array($1.utf8))
@@ -152,6 +155,9 @@ extension Invocation {
             throw arguments.misuse("name the code, with --issuer NAME")
         }
         let kind = arguments.text(.codeType)?.lowercased() ?? (arguments.has(.counter) ? "hotp" : "totp")
+        guard kind == "hotp" || !arguments.has(.counter) else {
+            throw arguments.misuse("only a code of type hotp has a counter")
+        }
         let settings: CodeSettings
         do {
             settings = try CodeSettings(

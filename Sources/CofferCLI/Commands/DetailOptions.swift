@@ -8,6 +8,7 @@ extension Option {
     static let folder = Option("folder", "FOLDER", "Set the folder, such as Home/Insurance")
     static let type = Option("type", "TYPE", "Set the type: any word of yours, such as invoice")
     static let date = Option("date", "DATE", "Set the document's date, such as 2024-07-31")
+    static let expires = Option("expires", "DATE", "Set the day on which an ID or a contract ends")
     static let correspondent = Option("correspondent", "NAME", "Set who it is from or to")
     static let favourite = Option("favourite", flag: "Make it a favourite, which pins a note, code or card. Also --pin")
     static let noFavourite = Option("no-favourite", flag: "Make it no longer a favourite. Also --unpin")
@@ -16,7 +17,7 @@ extension Option {
     static let archived = Option("archived", flag: "List the archived ones instead")
     static let set = Option("set", "FIELD=VALUE", "Set a field of your own", repeats: true)
 
-    static let details = [title, tag, folder, type, date, correspondent, favourite, set]
+    static let details = [title, tag, folder, type, date, expires, correspondent, favourite, set]
 }
 
 extension Arguments {
@@ -29,6 +30,7 @@ extension Arguments {
         edit.isFavourite = has(.favourite) ? true : has(.noFavourite) ? false : nil
         guard !has(.archive) || !has(.unarchive) else { throw misuse("give --archive or --unarchive, not both") }
         edit.isArchived = has(.archive) ? true : has(.unarchive) ? false : nil
+        edit.expires = try text(.expires).map { $0.isEmpty ? nil : try CalendarDate(parsing: $0) }
         let named = [Option.title, .folder, .type, .date, .correspondent].compactMap { option in
             text(option).map { (option.name, $0) }
         }

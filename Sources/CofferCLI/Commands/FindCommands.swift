@@ -7,6 +7,8 @@ extension Option {
     static let onlyFolder = Option("folder", "FOLDER", "Only items in or below this folder")
     fileprivate static let onlyType = Option("type", "TYPE", "Only items of this type")
     fileprivate static let onlyFavourites = Option("favourites", flag: "Only favourites")
+    fileprivate static let expiring = Option("expiring", flag: "Only items with an end date, the earliest first")
+    fileprivate static let until = Option("until", "DATE", "With --expiring: only those that end by then")
     fileprivate static let csv = Option("csv", flag: "Print as CSV, for a spreadsheet")
     fileprivate static let limit = Option("limit", "N", "Show the best N; 0 shows all. On a terminal it is 20")
 }
@@ -15,7 +17,9 @@ extension Option {
 extension Command {
     static let list = Command(
         name: "ls", summary: "List items, in the order in which they were added",
-        options: [.onlyKind, .onlyTag, .onlyFolder, .onlyType, .onlyFavourites, .query, .trash, .csv],
+        options: [
+            .onlyKind, .onlyTag, .onlyFolder, .onlyType, .onlyFavourites, .query, .trash, .expiring, .until, .csv,
+        ],
         examples: [
             "coffer ls", "coffer ls --kind photo --folder Holidays", "coffer ls --csv > items.csv", "coffer ls --trash",
         ]
@@ -33,8 +37,12 @@ extension Command {
             throw arguments.misuse("KIND is one of \(Item.Kind.all.map(\.rawValue).joined(separator: ", "))")
         }
         let space = try call.space()
-        let items = try space.items(filter)
+        let items = try call.expiring(among: space.items(filter), in: space)
         call.output(JSON(items)) {
+            if arguments.has(.expiring), !arguments.has(.csv), !items.isEmpty {
+                let rows = items.map { [$0.id.short, $0.expires?.description ?? "", $0.type ?? "", $0.title] }
+                return call.console.printTable(rows, heading: ["ID", "ENDS", "TYPE", "TITLE"])
+            }
             guard arguments.has(.csv) else {
                 return items.isEmpty ? call.console.say("No items.") : call.console.printTable(items)
             }
@@ -109,6 +117,17 @@ extension Command {
 }
 
 extension Invocation {
+    fileprivate func expiring(among items: [Item], in space: Space) throws -> [Item] {
+        guard arguments.has(.expiring) else {
+            guard !arguments.has(.until) else { throw arguments.misuse("--until goes with --expiring") }
+            return items
+        }
+        let chosen = Set(items.map(\.id))
+        return try space.expiring(until: arguments.text(.until).map(CalendarDate.init(parsing:))).filter {
+            chosen.contains($0.id)
+        }
+    }
+
     /// Lists the items of one kind that are or are not archived: pinned ones first, and then the latest.
     func listShelf(of kind: Item.Kind, table: ([Item]) -> Void) throws -> Exit {
         var filter = ItemFilter()

@@ -62,7 +62,7 @@ extension Command {
             and with --remote also sends what is damaged there.
             """,
         options: [.remote, .repair, .giveUp],
-        examples: ["coffer verify", "coffer verify --repair", "coffer verify --remote usb --repair"]
+        filesDrops: false, examples: ["coffer verify", "coffer verify --repair", "coffer verify --remote usb --repair"]
     ) { call in
         let (repairs, givesUp) = (call.arguments.has(.repair), call.arguments.has(.giveUp))
         guard repairs || !givesUp else { throw call.arguments.misuse("--give-up goes with --repair") }

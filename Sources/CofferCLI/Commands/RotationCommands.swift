@@ -93,6 +93,7 @@ extension Invocation {
             "everything that was in the space until now, to whoever had the old phrase or a device. Renew any sign-in code secret or password among it.",
             others.isEmpty
                 ? nil : "whatever another device syncs before it has heard of this, which is still under the old key.",
+            "files that other machines still seal to the old drop key. `coffer drop --key` gives the new one.",
             "old backup files and backup remotes, which the old phrase still opens.",
             shared.isEmpty
                 ? nil

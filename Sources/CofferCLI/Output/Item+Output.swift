@@ -17,6 +17,9 @@ extension JSON {
         }
         if [.note, .code, .card].contains(item.kind) { members.append(("pinned", JSON(item.isFavourite))) }
         if item.kind == .note || item.isArchived { members.append(("archived", JSON(item.isArchived))) }
+        if let day = item.expires { members.append(("expires", JSON(day.description))) }
+        if let title = item.suggestedTitle { members.append(("suggested_title", JSON(title))) }
+        if !item.automaticFields.isEmpty { members.append(("automatic", JSON(item.automaticFields))) }
         if let time = item.modified { members.append(("modified", JSON(Timestamp.text(time)))) }
         if item.kind == .note || !item.attachments.isEmpty {
             let files = JSON(item.attachments) {
@@ -57,6 +60,7 @@ extension Item {
             ("Format", mediaType), ("Pages", pages.map(String.init)),
             ("Pixels", width.flatMap { width in height.map { "\(width) × \($0)" } }), ("Folder", folder),
             ("Tags", tags.joined(separator: ", ")), ("Type", type), ("Date", date?.description),
+            ("Ends", expires?.description), ("Suggested title", suggestedTitle == title ? nil : suggestedTitle),
             ("Correspondent", correspondent), ("Favourite", isFavourite ? "yes" : nil),
             ("Archived", isArchived ? "yes" : nil), ("Attachments", attachments.map(\.name).joined(separator: ", ")),
             ("Added", Timestamp.text(added)), ("In the trash since", trashed.map(Timestamp.text)),

@@ -10,6 +10,8 @@ struct Command: Sendable {
     var completion = Option.Completion.nothing
     /// Whether `-word` is an operand rather than a mistyped option.
     var takesDashedOperands = false
+    /// Whether opening the space with its passphrase also files what was dropped.
+    var filesDrops = true
     let examples: [String]
     let run: @Sendable (Invocation) throws -> Exit
 
@@ -22,6 +24,7 @@ struct Command: Sendable {
             ]
         ),
         ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
+        ("Paperwork", [.watch, .drop, .privacyScan]),
         ("Finding", [.list, .search, .show]),
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
         ("Sign-in codes", [.code, .codeList, .codeAdd, .codeNext, .codeEdit, .codeImport, .codeExport]),

@@ -15,6 +15,9 @@ package struct AgeRecipient: Sendable, Hashable {
 
     init(of secret: SecretKey) { publicKey = X25519.publicKey(of: secret) }
 
+    /// As `age1…`.
+    package var text: String { Bech32.encode(publicKey, prefix: "age") }
+
     func wrap(_ fileKey: AgeFileKey) throws -> AgeHeader.Stanza {
         let ephemeral = SecretKey.random()
         let share = X25519.publicKey(of: ephemeral)

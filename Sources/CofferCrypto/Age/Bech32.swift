@@ -16,9 +16,7 @@ enum Bech32 {
             guard let value = letters.firstIndex(of: letter) else { return nil }
             groups.append(UInt8(value))
         }
-        let lower = Array(prefix.lowercased().utf8)
-        let start = (lower.map { $0 >> 5 } + [0] + lower.map { $0 & 31 }).reduce(1, mix)
-        guard groups.count > checksumLength, groups.reduce(start, mix) == 1 else { return nil }
+        guard groups.count > checksumLength, groups.reduce(checksum(of: prefix), mix) == 1 else { return nil }
 
         var (bits, bitCount, filled): (UInt32, Int, Int) = (0, 0, 0)
         let bytes = SecretBytes(count: (groups.count - checksumLength) * 5 / 8) { output in
@@ -31,6 +29,22 @@ enum Bech32 {
             }
         }
         return bitCount < 5 && bits & (1 << bitCount - 1) == 0 ? bytes : nil
+    }
+
+    /// For public values: the text is not wiped.
+    static func encode(_ bytes: [UInt8], prefix: String) -> String {
+        let bits = bytes.flatMap { byte in (0..<8).map { byte >> (7 - $0) & 1 } }
+        let groups = stride(from: 0, to: bits.count, by: 5).map {
+            (bits[$0...].prefix(5) + [0, 0, 0, 0]).prefix(5).reduce(0) { $0 << 1 | $1 }
+        }
+        let sum = (groups + repeatElement(0, count: checksumLength)).reduce(checksum(of: prefix), mix) ^ 1
+        let ending = (0..<checksumLength).map { UInt8(sum >> (5 * (checksumLength - 1 - $0)) & 31) }
+        return prefix + "1" + String(decoding: (groups + ending).map { alphabet[Int($0)] }, as: UTF8.self)
+    }
+
+    private static func checksum(of prefix: String) -> UInt32 {
+        let lower = Array(prefix.lowercased().utf8)
+        return (lower.map { $0 >> 5 } + [0] + lower.map { $0 & 31 }).reduce(1, mix)
     }
 
     private static func mix(_ checksum: UInt32, _ group: UInt8) -> UInt32 {

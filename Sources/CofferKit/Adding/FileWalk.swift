@@ -10,6 +10,11 @@ struct FileWalk {
         let folders: [String]
         /// The given directory's own name, unless the file itself was given.
         let top: String?
+
+        /// Its folder in a vault. `base` takes the place of the given directory's own name.
+        func folder(below base: String?) -> String {
+            ([base ?? top ?? ""] + folders).map(\.trimmed).filter { !$0.isEmpty }.joined(separator: "/")
+        }
     }
 
     private(set) var files: [Found] = []

@@ -1,8 +1,9 @@
 import CofferCrypto
+import CofferReader
 import CofferStore
 
 /// Bytes that can be read from any offset and any thread: a file on a disk, or one inside a share.
-protocol ReadableFile {
+protocol ReadableFile: Sendable {
     /// How messages name it.
     var path: FilePath { get }
 
@@ -26,6 +27,16 @@ extension ReadableFile {
         try [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
             filled = try fill(.init(start: buffer.baseAddress, count: count), from: offset)
         }
+    }
+
+    /// For a worker.
+    func memoryCopy() throws -> MemoryFile {
+        let (size, copy) = (try stamp().size, try MemoryFile())
+        if let problem = Reading(refusingSize: size)?.problem { throw CofferError(.failed, "\(path): \(problem).") }
+        for offset in stride(from: 0, to: size, by: 1 << 20) {
+            try bytes(1 << 20, at: offset).withUnsafeBytes(copy.append)
+        }
+        return copy
     }
 
     func sha256() throws -> [UInt8] {

@@ -32,9 +32,7 @@ extension Space {
             for files in walk.files.batches(of: 1024) {
                 intake.take(
                     files.map { file in
-                        let folder = ([base ?? file.top ?? ""] + file.folders).map(\.trimmed).filter { !$0.isEmpty }
-                            .joined(
-                                separator: "/")
+                        let folder = file.folder(below: base)
                         var values = shared + [Assignment(.name, file.path.lastComponent.description.composed)]
                         if !folder.isEmpty { values.append(Assignment(.folder, folder.composed)) }
                         return Arrival(item: NewItem(source: file.path.description, values: values), size: file.size) {

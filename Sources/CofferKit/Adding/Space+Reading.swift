@@ -209,6 +209,9 @@ private final class ReadingRun: Sendable {
                         Assignment(field, reading.problem ?? "", blobs: try text.map { [try writer.seal($0)] } ?? []))
                 }
                 try transaction.set(values.map(\.automatic), on: .item(record.id))
+                if let reading = outcome.original, !outcome.keepsText {
+                    try transaction.file(record.id, pages: reading.pages)
+                }
                 if outcome.problem == nil { items.append(try transaction.record(record.id).release(by: .listing).item) }
             }
             try transaction.include(writer)

@@ -19,6 +19,7 @@ public struct Card: Sendable {
 
     /// The secret field whose last four characters a list shows.
     public static let numberField = "number"
+    static let sides = ["front", "back"]
     static let mask = "••••"
 
     /// Its details, with the fields that are not secret.
@@ -28,11 +29,25 @@ public struct Card: Sendable {
     /// What a till scans.
     public let barcode: Barcode?
 
+    private static let secretNames = Cue.list(
+        "pin, puk, cvv*, cvc*, security code, card number, password, kartennummer")
+
+    /// Groups of digits that pass Luhn's check.
+    static func isPaymentNumber(_ text: some StringProtocol) -> Bool {
+        let digits = text.compactMap(\.wholeNumberValue)
+        guard (15...16).contains(digits.count), text.allSatisfy({ $0.isNumber || $0 == " " || $0 == "-" }) else {
+            return false
+        }
+        return digits.reversed().enumerated().map { $0 % 2 == 0 ? $1 : $1 * 2 % 10 + $1 / 5 }.reduce(0, +) % 10 == 0
+    }
+
     /// Keeps what is plainly a secret out of the fields that are listed and searched.
-    static func requireOpen(_ field: String, beside record: ItemRecord?) throws {
-        let secret =
-            [numberField, "pin", "puk", "cvv", "cvc", "security code"] + (record?.maskedFields.keys.sorted() ?? [])
-        guard secret.contains(where: { $0.folded == field.folded }) else { return }
+    static func requireOpen(_ field: String, value: String, beside record: ItemRecord?) throws {
+        let names = [numberField] + (record?.maskedFields.keys.sorted() ?? [])
+        guard
+            names.contains(where: { $0.folded == field.folded }) || Wording(field).has(anyOf: secretNames)
+                || isPaymentNumber(value)
+        else { return }
         throw CofferError(
             .invalid,
             "a card's \(field) is a secret. Give it on standard input, to `coffer card add` or `coffer card set`.")
@@ -47,6 +62,8 @@ public struct CardEdit: Sendable {
     public var secrets: [String: String] = [:]
     /// Its barcode; `.some(nil)` clears it.
     public var barcode: Card.Barcode??
+    /// A format in which to draw its number as its barcode. A barcode that was the old number follows a new one anyway.
+    public var numberFormat: String?
     /// The path of a photo of its front.
     public var front: String?
     /// The path of a photo of its back.

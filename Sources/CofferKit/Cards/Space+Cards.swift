@@ -6,8 +6,7 @@ extension Space {
     /// Stores a card.
     @discardableResult
     public func addCard(_ card: CardEdit) throws -> Item {
-        for name in card.details.fields.keys { try Card.requireOpen(name, beside: nil) }
-        return try apply(card, to: nil)
+        try apply(card, to: nil)
     }
 
     /// Changes a card. A new photo takes the place of the old one of that side.
@@ -21,9 +20,32 @@ extension Space {
         return Card(item: release.item, secrets: release.content?.secrets ?? [:], barcode: release.content?.barcode)
     }
 
-    private func apply(_ edit: CardEdit, to existing: Item.ID?) throws -> Item {
+    /// The barcode that the card's number calls for, if any.
+    private func numberBarcode(after edit: CardEdit, to existing: Item.ID?) throws -> Card.Barcode? {
+        // Numbers are printed in groups, which are no part of what is encoded.
+        func encoded(_ number: String) -> String {
+            number.allSatisfy { $0.isNumber || $0 == " " } ? number.filter(\.isNumber) : number.trimmed
+        }
+        let old = try existing.map { id in try withState { try $0.index.cardRecord(id) } }
+        let (before, typed) = (
+            old?.secrets[Card.numberField].map(encoded), edit.secrets.first { $0.key.folded == Card.numberField }?.value
+        )
+        let number = typed.map(encoded) ?? before ?? ""
+        if let format = edit.numberFormat {
+            guard !number.isEmpty else { throw CofferError(.invalid, "the card has no number to draw as a barcode.") }
+            return Card.Barcode(format: format, text: number)
+        }
+        guard let barcode = old?.barcode, let before, number != before else { return nil }
+        if barcode.text == before, !number.isEmpty { return Card.Barcode(format: barcode.format, text: number) }
+        notify("Warning: the card keeps its barcode, which may be that of the old number.")
+        return nil
+    }
+
+    private func apply(_ given: CardEdit, to existing: Item.ID?) throws -> Item {
+        var edit = given
+        if edit.barcode == nil, let barcode = try numberBarcode(after: edit, to: existing) { edit.barcode = barcode }
         if case .some(let barcode?) = edit.barcode { _ = try vault.draw(barcode) }
-        let sides = [("front", edit.front), ("back", edit.back)].compactMap { side, path in
+        let sides = zip(Card.sides, [edit.front, edit.back]).compactMap { side, path in
             path.map { (side, FilePath($0)) }
         }
         let photos = try sides.map { side, path in

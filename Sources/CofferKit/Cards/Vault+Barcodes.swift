@@ -5,20 +5,23 @@ import CofferStore
 extension Vault {
     /// The barcodes and QR codes in an image or a PDF.
     public func barcodes(inFileAt path: String) throws -> [Card.Barcode] {
+        try barcodes(in: openPicture(at: FilePath(path)).file, named: path)
+    }
+
+    /// The same, of a file's bytes. Messages call it by `name`.
+    public func barcodes(in bytes: [UInt8], named name: String) throws -> [Card.Barcode] {
+        try barcodes(in: HeldFile(content: bytes), named: name)
+    }
+
+    private func barcodes(in file: any ReadableFile, named name: String) throws -> [Card.Barcode] {
         try withPublicErrors {
-            let (file, type) = try openPicture(at: FilePath(path))
-            let size = try file.stamp().size
-            if let problem = Reading(refusingSize: size)?.problem { throw CofferError(.failed, "\(path): \(problem).") }
-            let copy = try MemoryFile()
-            for offset in stride(from: 0, to: size, by: 1 << 20) {
-                try file.bytes(1 << 20, at: offset).withUnsafeBytes(copy.append)
-            }
             do {
-                return try makeReader().barcodes(in: copy, as: type).map {
+                let type = MediaType(sniffing: try file.bytes(MediaType.sniffLength, at: 0))
+                return try makeReader().barcodes(in: file.memoryCopy(), as: type).map {
                     .init(format: $0.format.rawValue, text: $0.text)
                 }
             } catch let error as ReaderError {
-                throw CofferError(.failed, "no barcode could be read from \(path): \(error).")
+                throw CofferError(.failed, "no barcode could be read from \(name): \(error).")
             }
         }
     }

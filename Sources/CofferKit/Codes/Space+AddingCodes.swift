@@ -7,7 +7,8 @@ extension Space {
     /// - Parameter details: Applied to every new code.
     @discardableResult
     public func addCodes(_ entries: [CodeEntry], details: ItemEdit = ItemEdit()) throws -> AddReport {
-        try change { transaction in
+        var raised: [String] = []
+        let report = try change { transaction in
             var (report, added): (AddReport, [[UInt8]: Item.ID]) = (AddReport(), [:])
             let types = try transaction.index.entry(.space).fieldTypes
             for (position, var entry) in entries.enumerated() {
@@ -16,6 +17,9 @@ extension Space {
                 })
                     ?? transaction.index.duplicate(of: entry)
                 {
+                    if let old = twin.entry.number(.counter), old < entry.counter {
+                        raised.append("The counter of \(twin.label) went up from \(old) to \(entry.counter).")
+                    }
                     let item = try transaction.raiseCounter(of: twin.id, to: entry.counter)
                     report.duplicates.append(.init(source: entry.name(number: position + 1), item: item))
                     continue
@@ -38,6 +42,8 @@ extension Space {
             }
             return report
         }
+        raised.forEach(notify)
+        return report
     }
 
     /// For each entry, the stored code that makes it a duplicate, if there is one.
@@ -53,6 +59,15 @@ extension Index {
 }
 
 extension Transaction {
+    /// Keeps the copies of a code from falling back when the one with the highest counter is purged.
+    func handDownCounter(of purged: Entry) throws {
+        guard let counter = purged.number(.counter), let fingerprint = purged[.fingerprint]?.value else { return }
+        for copy in try index.records(withFingerprint: fingerprint)
+        where try ItemRecord(entry(copy.entry.subject)) != nil {
+            _ = try raiseCounter(of: copy.id, to: counter)
+        }
+    }
+
     /// Never lowers it.
     func raiseCounter(of id: Item.ID, to counter: Int) throws -> Item {
         try update([id]) { counter > $0.entry.number(.counter) ?? 0 ? [Assignment(.counter, counter)] : [] }[0]

@@ -44,7 +44,7 @@ extension Space {
                 words.allSatisfy((record.codeNames + [record.title]).joined(separator: "\n").folded.contains)
             }
             if found.isEmpty || name.count >= 8 {
-                let ids = try state.index.ids(withPrefix: name) + state.index.ids(named: name)
+                let ids = try (name.count >= 6 ? state.index.ids(withPrefix: name) : []) + state.index.ids(named: name)
                 let named = try Set(ids).map(state.index.existingRecord).filter {
                     $0.kind == .code && $0.trashing == nil
                 }

@@ -31,15 +31,19 @@ extension Vault {
                 }
                 let merged = try state.index.retiredSegments().union(state.known.filter(\.value.isWhole).keys)
                 let sync = try state.syncRecordForNewKey(merged: merged)
-                let lineage = Assignment(
-                    Field.earlierNames[Random.bytes(8).hex], bytes: old.keys.nameSecret.bytes.withBytes { Array($0) })
+                let lineage = [(Field.earlierNames, old.keys.nameSecret), (Field.earlierDropKeys, old.keys.dropSecret)]
+                    .map { family, key in
+                        author.fact(
+                            Assignment(family[Random.bytes(8).hex], bytes: key.bytes.withBytes { Array($0) }),
+                            about: .space, at: now)
+                    }
 
                 try KeyChange.perform(from: old.keys, slot: slot, to: phrase, in: self) {
                     let header = Segment.Header(writer: author.id, time: now, parents: [], replaces: [])
                     let segment = try Segment.stage(header, in: store, keys: keys) { append in
                         try append(
                             state.index.entry(.space).merged(
-                                with: Entry(.space, facts: [author.fact(lineage, about: .space, at: now)])))
+                                with: Entry(.space, facts: lineage)))
                         try state.index.forEachEntry { entry in
                             guard entry.subject != .space else { return }
                             guard entry.subject.kind == .device, entry.subject != .device(author.id) else {
@@ -69,6 +73,8 @@ extension Vault {
     func settled(_ keys: SpaceKeys) -> Space {
         let space = Space(vault: self, keys: keys)
         space.storage.tidy()
+        // If this fails, the next unlock does it.
+        try? space.withState { _ in try DropBox(vault: self).publishKey(of: keys) }
         return space
     }
 }

@@ -57,6 +57,8 @@ enum Manifest {
         var tags: [String]?
         var type: String?
         var date: String?
+        var expires: String?
+        var suggestion: String?
         var correspondent: String?
         var favourite: Bool?
         var fields: [String: Value]?
@@ -100,7 +102,7 @@ extension Manifest.Line {
     private static var textFields: [(field: Field, path: WritableKeyPath<Self, String?>)] {
         [
             (.kind, \.kind), (.title, \.title), (.name, \.name), (.folder, \.folder), (.type, \.type), (.date, \.date),
-            (.correspondent, \.correspondent),
+            (.correspondent, \.correspondent), (.expires, \.expires), (.suggestedTitle, \.suggestion),
         ]
     }
 
@@ -117,6 +119,7 @@ extension Manifest.Line {
         unread = entry.text(.reading)
         automatic = Self.textFields.map(\.field).filter { entry[$0]?.isAutomatic ?? ($0.name == Field.title.name) }.map(
             \.name)
+        automatic? += record.automaticFields.filter { Field.tags.member(in: $0) != nil }
         (archived, markdown) = (entry.flag(.archived) ? true : nil, record.isMarkdown ? true : nil)
         if record.kind == .note, name == nil { fingerprint = entry[.fingerprint]?.value.hex }
         (secrets, barcode) = (record.secrets.isEmpty ? nil : record.secrets, record.barcode?.stored)
@@ -132,10 +135,13 @@ extension Manifest.Line {
         var line = self
         line.name = markdown == true ? name : name ?? file.flatMap { Label.components(ofFolder: $0).last }
         // A title that is only the name's stem was never set, and goes on following the name.
-        if automatic?.contains("title") == true, line.name.map({ FileName($0).stem == title }) ?? true {
+        if automatic?.contains("title") == true,
+            title == suggestion || line.name.map({ FileName($0).stem == title }) ?? true
+        {
             line.title = nil
         }
         line.date = try date.flatMap { $0.isEmpty ? nil : try CalendarDate(parsing: $0).description }
+        line.expires = try expires.flatMap { $0.isEmpty ? nil : try CalendarDate(parsing: $0).description }
         line.folder = folder.map {
             Label.components(ofFolder: $0).filter(ConfinedFolder.isPlain).joined(separator: "/")
         }
@@ -147,7 +153,9 @@ extension Manifest.Line {
             values.append(automatic?.contains(field.name) == true ? value.automatic : value)
             rivals += try conflicts?[field.name]?.map { Assignment(field, try Label.text($0, of: field.name)) } ?? []
         }
-        values += try Set(tags ?? []).map { Assignment(Field.tags[try Label.name($0, of: "tag")], true) }
+        values += try Set(tags ?? []).map { Assignment(Field.tags[try Label.name($0, of: "tag")], true) }.map {
+            automatic?.contains($0.field.name) == true ? $0.automatic : $0
+        }
         if favourite == true { values.append(Assignment(.favourite, true)) }
         for (name, value) in fields ?? [:] {
             let field = Field.custom[try Label.name(name, of: "field's name")]

@@ -70,7 +70,11 @@ extension Item.Kind {
     /// The kind of an item of which only some edits are known.
     init(suggestedBy facts: [Fact]) {
         let isNote = facts.contains { $0.field == Field.original.name && $0.text == Note.mediaType }
-        self = facts.contains(where: \.isSecret) ? .card : isNote ? .note : .file
+        // Attaching a file to a note changes its text too, so a side without text is a card's photo.
+        let hasSide = facts.contains {
+            Field.attachments.member(in: $0.field).map { Card.sides.contains(FileName($0).stem) } == true
+        }
+        self = facts.contains(where: \.isSecret) || hasSide && !isNote ? .card : isNote ? .note : .file
     }
 }
 

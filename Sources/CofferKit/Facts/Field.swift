@@ -17,6 +17,8 @@ struct Field: Sendable {
     static let type = Field(name: "type")
     static let date = Field(name: "date")
     static let correspondent = Field(name: "correspondent")
+    static let expires = Field(name: "expires")
+    static let suggestedTitle = Field(name: "suggested-title")
     static let favourite = Field(name: "favourite", rule: .member)
     static let text = Field(name: "text")
     static let thumbnail = Field(name: "thumbnail")
@@ -51,6 +53,7 @@ struct Field: Sendable {
 
     // Of the space.
     static let earlierNames = Family(prefix: "earlier-name-key/", rule: .member)
+    static let earlierDropKeys = Family(prefix: "earlier-drop-key/", rule: .member)
     static let created = Field(name: "created", rule: .member)
     static let settings = Family(prefix: "setting/", rule: .member)
     static let fieldTypes = Family(prefix: "field-type/", rule: .member)

@@ -20,6 +20,7 @@ extension Index {
             try database.run("DELETE FROM items WHERE row = ?", row)
             try database.run("DELETE FROM tags WHERE row = ?", row)
             try database.run("DELETE FROM codes WHERE row = ?", row)
+            try database.run("DELETE FROM ends WHERE row = ?", row)
             try database.run("DELETE FROM trash WHERE row = ? AND version IS NOT ?", row, record?.trashing?.version)
         }
         guard let record else { return }
@@ -32,6 +33,7 @@ extension Index {
             entry[.fingerprint]?.value, record.trashing?.version, entry.flag(.archived))
         try addToTotals(row, times: 1)
         for tag in record.tags { try database.run("INSERT INTO tags VALUES (?, ?, ?)", row, tag, tag.folded) }
+        if record.expires != nil { try database.run("INSERT INTO ends VALUES (?)", row) }
         if record.kind == .code {
             try database.run("INSERT INTO codes VALUES (?, ?)", row, record.codeNames.joined(separator: "\n").folded)
         }
@@ -76,6 +78,13 @@ extension Index {
 
     func ids(named name: String) throws -> [Item.ID] {
         try ids(where: "title_key = ?1 OR name_key = ?1", name.folded)
+    }
+
+    /// The items whose file has this name before its extension.
+    func ids(withStem stem: String) throws -> [Item.ID] {
+        try ids(where: "name_key > ?1 || '.' AND name_key < ?1 || '/'", stem.folded).filter {
+            try record($0)?.stem?.folded == stem.folded
+        }
     }
 
     func ids(withPrefix prefix: String) throws -> [Item.ID] {

@@ -137,6 +137,7 @@ final class Index {
         CREATE INDEX items_by_title ON items (title_key);
         CREATE INDEX items_by_name ON items (name_key);
         CREATE INDEX items_by_fingerprint ON items (fingerprint);
+        CREATE TABLE ends (row INTEGER PRIMARY KEY);
         CREATE TABLE codes (row INTEGER PRIMARY KEY, names_key TEXT);
         CREATE TABLE tags (row INT, name TEXT, name_key TEXT, PRIMARY KEY (row, name)) WITHOUT ROWID;
         CREATE INDEX tags_by_name ON tags (name_key);

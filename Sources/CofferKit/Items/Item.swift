@@ -74,6 +74,12 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let added: Date
     /// The date of the document itself.
     public let date: CalendarDate?
+    /// The day on which an identity document or a contract ends.
+    public let expires: CalendarDate?
+    /// A title from its text. It is the title, too, if the user has given none and the file's name says nothing.
+    public let suggestedTitle: String?
+    /// Which of `type`, `date`, `expires`, `folder` and `tag/NAME` have a value that Coffer chose, and the user has not.
+    public let automaticFields: [String]
     /// Any word of the user's, such as `invoice`.
     public let type: String?
     /// Who it is from or to.

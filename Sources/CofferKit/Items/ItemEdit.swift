@@ -8,6 +8,8 @@ public struct ItemEdit: Sendable, Equatable {
     public var type: String?
     /// The document's date; `.some(nil)` clears it.
     public var date: CalendarDate??
+    /// The day on which it ends; `.some(nil)` clears it.
+    public var expires: CalendarDate??
     /// The new correspondent.
     public var correspondent: String?
     /// Whether it is a favourite.
@@ -32,6 +34,7 @@ public struct ItemEdit: Sendable, Equatable {
         if let folder { set(Assignment(.folder, try Label.folder(folder))) }
         if let type { set(Assignment(.type, try Label.text(type, of: "type", limit: Label.longestName))) }
         if let date { set(Assignment(.date, date?.description ?? "")) }
+        if let expires { set(Assignment(.expires, expires?.description ?? "")) }
         if let correspondent { set(Assignment(.correspondent, try Label.text(correspondent, of: "correspondent"))) }
         if let isFavourite { set(Assignment(.favourite, isFavourite)) }
         if let isArchived { set(Assignment(.archived, isArchived)) }
@@ -52,7 +55,7 @@ public struct ItemEdit: Sendable, Equatable {
             let given = try Label.name(typed, of: "field's name")
             let name = knownFields.first { $0.lowercased() == given.lowercased() } ?? given
             let text = try Label.text(value, of: "field")
-            if record?.kind == .card, !text.isEmpty { try Card.requireOpen(name, beside: record) }
+            if record?.kind == .card, !text.isEmpty { try Card.requireOpen(name, value: text, beside: record) }
             let stored = text.isEmpty ? "" : try FieldValue(text, as: fieldTypes[name] ?? .text).stored
             set(Assignment(Field.custom[name], stored))
         }

@@ -18,7 +18,12 @@ struct ItemRecord {
 
     var id: Item.ID { Item.ID(value: entry.subject.id) }
     var name: String? { entry.text(.name) }
-    var title: String { entry.text(.title) ?? name.map { FileName($0).stem } ?? codeTitle ?? "Untitled" }
+    var stem: String? { name.map { FileName($0).stem } }
+    var title: String {
+        let suggested = entry.text(.suggestedTitle).flatMap { stem.map(Filing.saysNothing) == false ? nil : $0 }
+        return entry.text(.title) ?? suggested ?? stem ?? codeTitle ?? "Untitled"
+    }
+    var expires: CalendarDate? { entry.text(.expires).flatMap(CalendarDate.init) }
     var folder: String { entry.text(.folder) ?? "" }
     var type: String? { entry.text(.type) }
     var correspondent: String? { entry.text(.correspondent) }
@@ -46,6 +51,12 @@ struct ItemRecord {
     var searchedBlobs: [Blob] {
         let own = entry.standing(Field.original.name).filter { $0.text == Note.mediaType }.flatMap(\.blobs)
         return own + (text.map { [$0] } ?? []) + attachments.compactMap { entry.blob(Field.attachmentTexts[$0.name]) }
+    }
+
+    var automaticFields: [String] {
+        ([Field.type, .date, .expires, .folder] + tags.map { Field.tags[$0] }).filter {
+            entry[$0].map { $0.isAutomatic && !$0.isEmpty } == true
+        }.map(\.name)
     }
 
     var hasSecrets: Bool { kind == .card || entry.facts.contains(where: \.isSecret) }

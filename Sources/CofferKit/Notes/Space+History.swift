@@ -18,6 +18,9 @@ extension Space {
     /// Names a version. An empty name takes that away.
     public func name(version: Note.Version.ID, of id: Item.ID, as name: String) throws {
         let name = try Label.text(name, of: "snapshot's name", limit: Label.longestName)
+        guard Int(name) == nil, !name.contains("..") else {
+            throw CofferError(.invalid, "a version's name cannot be a number or have \"..\" in it.")
+        }
         _ = try releasedNote(id)
         try change { transaction in
             _ = try transaction.update([id]) { [Assignment(Field.snapshots[try $0.version(version).version.id], name)] }

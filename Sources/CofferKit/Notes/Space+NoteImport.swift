@@ -21,7 +21,7 @@ extension Space {
             monitor.onProgress(.init(stage: "Storing", countsBytes: false, done: Double(count), total: count))
             do {
                 var new = try draft.newItem(source: name, now: vault.surroundings.now(), on: vault.disk)
-                let fingerprint = draft.fingerprint
+                let fingerprint = draft.fingerprint(on: vault.disk)
                 // Each stored note answers for one of the export's, which may have several that are alike.
                 let twins = try storage.read { try $0.records(withFingerprint: fingerprint) }.map(\.id)
                 if let twin = twins.first(where: { own.insert($0).inserted }) {
@@ -86,12 +86,13 @@ extension NoteDraft {
     }
 
     /// Leaves out dates, which for a folder of Markdown change whenever it is copied.
-    fileprivate var fingerprint: [UInt8] {
+    fileprivate func fingerprint(on disk: Disk) -> [UInt8] {
         let message = ByteWriter.encode { writer in
             for part in ["note", title, folder, text] { writer.text(part) }
             writer.list(attachments) { writer, attachment in
                 writer.text(attachment.name)
-                if case .bytes(let bytes) = attachment.content { writer.raw(SHA256.hash(bytes)) }
+                // One that cannot be read is named when it is to be sealed.
+                writer.counted((try? attachment.content.open(on: disk).sha256()) ?? [])
             }
         }
         return Array(SHA256.hash(message).prefix(16))
@@ -99,7 +100,7 @@ extension NoteDraft {
 }
 
 extension NoteDraft.Attachment.Content {
-    fileprivate func open(on disk: Disk) throws -> any ReadableFile {
+    func open(on disk: Disk) throws -> any ReadableFile {
         switch self {
         case .bytes(let bytes): HeldFile(content: bytes)
         case .file(let path, nil): try disk.open(FilePath(path))

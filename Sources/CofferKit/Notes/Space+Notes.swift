@@ -80,7 +80,17 @@ extension Space {
         return try change(sealing: [Note.part(text)] + files) { transaction, sealed in
             let item = try transaction.update([id]) { record in
                 try transaction.set(record.keepingVersions, on: .item(id))
-                // A file that was added as a note becomes Markdown, and what was read from it is then history.
+                // A file that was added as a note becomes Markdown. Its bytes stay, as an attachment.
+                if !record.isMarkdown, let file = record.entry[.original] {
+                    var names = ExportNames()
+                    for taken in record.attachments { _ = names.next(for: taken.name, below: "") }
+                    let name = names.next(for: record.name ?? "original", below: "")
+                    let kept = [
+                        Assignment(Field.attachments[name], bytes: file.value, blobs: file.blobs),
+                        Assignment(Field.attachmentTexts[name], "").automatic,
+                    ]
+                    try transaction.set(kept, on: .item(id))
+                }
                 try transaction.unset([.text, .reading, .pages], on: .item(id))
                 try transaction.set(sealed, on: .item(id)) {
                     base == nil || $0.text != Note.mediaType || $0.blobs.first?.id.description == base

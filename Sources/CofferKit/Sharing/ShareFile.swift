@@ -12,11 +12,14 @@ package struct ShareFile {
     /// Nil if the path is not that of an age file.
     package init?(at path: FilePath, on disk: Disk) throws {
         guard try disk.status(of: path)?.kind == .file else { return nil }
-        let file = try disk.open(path)
-        let start = try file.read(AgeFile.sniffLength, at: 0)
+        try self.init(disk.open(path))
+    }
+
+    init?(_ file: any ReadableFile) throws {
+        let start = try file.bytes(AgeFile.sniffLength, at: 0)
         // Of a download that never began, only the name can tell.
-        guard start.isEmpty ? path.description.hasSuffix(".age") : AgeFile.begins(start) else { return nil }
-        self.path = path
+        guard start.isEmpty ? file.path.description.hasSuffix(".age") : AgeFile.begins(start) else { return nil }
+        path = file.path
         age = try explainingAge(in: path) { try AgeFile(AgeSource(file)) }
     }
 
@@ -87,7 +90,7 @@ private func explainingAge<Value>(in path: FilePath, _ body: () throws -> Value)
 }
 
 extension AgeSource {
-    init(_ file: File) throws {
-        self.init(size: try file.status().size) { try file.read($0, at: $1) }
+    init(_ file: any ReadableFile) throws {
+        self.init(size: try file.stamp().size) { try file.bytes($0, at: $1) }
     }
 }

@@ -4,6 +4,8 @@ import CofferCrypto
 public struct ShareKey: Sendable {
     let key: AgeFile.Key
 
+    init(key: AgeFile.Key) { self.key = key }
+
     /// For a share that is sealed to a password.
     public init(password: [UInt8]) { key = .password(AgePassword(password)) }
 

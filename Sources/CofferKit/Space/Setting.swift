@@ -13,13 +13,18 @@ public struct Setting: Sendable {
     private let spell: @Sendable (String) -> String?
 
     /// Every setting that this build knows.
-    public static let all = [autoSync, deviceName, sizeCap, idleTime, ocrLanguages, pageTime, trashDays]
+    public static let all = [autoSync, deviceName, sizeCap, filing, idleTime, ocrLanguages, pageTime, trashDays]
 
     package static let autoSync = Setting(
         name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on"
     ) {
         FieldValue.boolean($0).map { $0 ? "on" : "off" }
     }
+
+    static let filing = Setting(
+        name: "filing.auto", summary: "Whether new documents get a type, dates, tags and a folder: on or off",
+        standard: "on",
+        spell: autoSync.spell)
 
     package static let deviceName = Setting(
         name: "device.name", summary: "What other devices call this one", standard: "the host's name"

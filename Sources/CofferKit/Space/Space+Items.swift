@@ -35,7 +35,8 @@ extension Space {
             let index = state.index
             var candidates = try index.listing(of: Item.ID(name).map { [$0] } ?? [])
             if candidates.isEmpty {
-                candidates = try index.listing(of: index.ids(named: name))
+                let named = try index.ids(named: name)
+                candidates = try index.listing(of: named.isEmpty ? index.ids(withStem: name) : named)
                     .narrowed { $0.kind == kind }
                     .narrowed { ($0.trashed != nil) == preferringTrash }
                     .narrowed { $0.title == name || $0.name == name }

@@ -48,7 +48,8 @@ extension ItemRecord {
         }
         let item = Item(
             id: id, kind: kind, title: title, name: name, size: original?.length ?? 0, mediaType: mediaType?.name,
-            tags: tags, folder: folder, added: Date(milliseconds: added), date: date, type: type,
+            tags: tags, folder: folder, added: Date(milliseconds: added), date: date, expires: expires,
+            suggestedTitle: entry.text(.suggestedTitle), automaticFields: automaticFields, type: type,
             correspondent: correspondent, isFavourite: isFavourite, isArchived: entry.flag(.archived),
             modified: entry.number(.modified).map(Date.init(milliseconds:)), attachments: attachments,
             maskedFields: maskedFields, fields: fields,

@@ -46,6 +46,7 @@ final class Transaction {
     /// Replaces every version of an item that this device has seen, for good.
     func purge(_ subject: Subject) throws {
         let current = try entry(subject)
+        try handDownCounter(of: current)
         // An item whose making has not arrived shows only as someone's edit, and nobody has chosen to destroy its file.
         let seen = current.replaced.union(current.facts.map(\.version))
         let tombstone = author.fact(

@@ -66,9 +66,15 @@ extension Vault {
             let old = SpaceKeys(phrase)
             let remote = try open(source, access: StoreAccess(keys: old, isCancelled: monitor.isCancelled))
             let checkpoint = try checkpoint(of: phrase, at: source, before: limit)
-            return try create(phrase: newPhrase, passphrase: passphrase, cost: cost) { keys in
-                try copy(checkpoint, from: remote, old: old, to: Storage(vault: self, keys: keys), monitor: monitor)
+            var hasAllCounters = true
+            let space = try create(phrase: newPhrase, passphrase: passphrase, cost: cost) { keys in
+                hasAllCounters = try copy(
+                    checkpoint, from: remote, old: old, to: Storage(vault: self, keys: keys), monitor: monitor)
             }
+            if !hasAllCounters {
+                space.notify("Warning: the backup's latest state is damaged, so counter-based codes may be behind.")
+            }
+            return space
         }
     }
 
@@ -88,9 +94,10 @@ extension Vault {
         return checkpoint
     }
 
+    /// Returns whether the latest counters could all be read.
     private func copy(
         _ checkpoint: Checkpoint, from remote: any ObjectStore, old: SpaceKeys, to new: Storage, monitor: Monitor
-    ) throws {
+    ) throws -> Bool {
         let claim = try store.claimStaging()
         defer { extendLifetime(claim) }
         let segments = Dictionary(grouping: try remote.list(ObjectRole.segment.folder), by: \.name)
@@ -111,13 +118,23 @@ extension Vault {
             return reader
         }
         // A code that has been used stays used, so counters do not go back with the rest.
-        var counters: [Subject: [Fact]] = [:]
-        let newest = try Checkpoint.all(in: remote, keys: old).intact.last?.segments ?? []
-        for id in newest.subtracting(checkpoint.segments) {
+        var later: [Subject: Entry] = [:]
+        var hasAllCounters = true
+        for id in try Checkpoint.all(in: remote, keys: old).intact.last?.segments.subtracting(checkpoint.segments) ?? []
+        {
             let reader = try open(id)
+            hasAllCounters = hasAllCounters && reader != nil
             while let entry = try reader?.next() {
-                if let counter = entry[.counter] { counters[entry.subject, default: []].append(counter) }
+                guard entry[.counter] != nil else { continue }
+                later[entry.subject] = later[entry.subject]?.merged(with: entry) ?? entry
             }
+        }
+        func laterCounters(of entry: Entry) -> [Fact] {
+            guard entry[.counter] != nil else { return [] }
+            return later.values.filter {
+                $0.subject == entry.subject || $0[.fingerprint]?.value == entry[.fingerprint]?.value
+            }
+            .compactMap { $0[.counter] }
         }
         var record = DeviceRecord(place: try DeviceRecord.place(of: self))
         let (author, now) = (Author(record.identity), surroundings.now())
@@ -128,8 +145,11 @@ extension Vault {
             try Compaction.merge(readers.map { reader in { try reader.next() } }) { entry in
                 guard entry.subject.kind == .pack else {
                     let facts =
-                        entry.facts.filter { Field.earlierNames.member(in: $0.field) == nil }
-                        + (counters[entry.subject] ?? [])
+                        entry.facts.filter {
+                            (Field.earlierNames.member(in: $0.field) ?? Field.earlierDropKeys.member(in: $0.field))
+                                == nil
+                        }
+                        + laterCounters(of: entry)
                     return entry.subject.kind == .device
                         ? () : try append(Entry(entry.subject, facts: facts, replacing: entry.replaced))
                 }
@@ -160,6 +180,7 @@ extension Vault {
         try store.place([segment.file])
         record.held = [segment.name.id]
         try record.write(for: new.keys, in: self)
+        return hasAllCounters
     }
 }
 

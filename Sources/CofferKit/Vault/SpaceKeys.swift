@@ -16,6 +16,8 @@ package struct SpaceKeys: Sendable {
         segments = root.derived(for: Context("segments"))
     }
 
+    var dropSecret: SecretKey { root.derived(for: Context("drop")) }
+
     init(_ phrase: RecoveryPhrase) {
         self.init(root: SecretKey(derivedFrom: phrase.entropy, for: Context("space")))
     }

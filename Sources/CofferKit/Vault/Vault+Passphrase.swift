@@ -66,6 +66,7 @@ extension Vault {
                 isOldSlotUnknown = try record == nil && !disk.list(file.path.parent).isEmpty
                 if record == nil { try setAside(file.path) }
                 try writeSlots(target.newest, leadingTo: phrase, replacing: record ?? SlotRecord())
+                try DropBox(vault: self).publishKey(of: keys)
                 // With no local files at all, these objects were brought here, and this device starts from them.
                 let device = DeviceRecord.file(for: keys, in: self)
                 if case .absent = reading, try disk.status(of: device.path) == nil {

@@ -49,6 +49,7 @@ public struct Vault: Sendable {
                 let secret = DeviceSecret.random()
                 try secret.write(to: self)
                 try begin(keys)
+                try DropBox(vault: self).publishKey(of: keys)
                 let slot = try Slot.file(for: passphrase, cost: cost, header: header, secret: secret, in: self)
                 try writeSlots(slot, leadingTo: phrase, replacing: SlotRecord())
                 try disk.rename(unfinished, to: headerPath, replacing: false)

@@ -14,6 +14,7 @@ extension Space {
         }
         repairs += try withState { try $0.repairSegments(givingUp: givingUpLostSegments) }
         if try withState({ !$0.health.isDamaged }) {
+            if try withPublicErrors(renewDropKey) { repairs.append("Wrote the public drop key again.") }
             repairs += try repairPacks(after: report, monitor: monitor)
         }
         if !repairs.isEmpty { report = try verify(monitor: monitor) }

@@ -27,6 +27,11 @@ extension Space {
         } catch let error as CofferError {
             problems.append(error.description)
         }
+        if try DropBox(vault: vault).recipient() != DropBox.identity(of: keys).recipient {
+            problems.append(
+                "the public drop key, drop.pub, is missing or not this space's. `coffer verify --repair` writes it again."
+            )
+        }
         let records = [
             (SyncRecord.file(for: keys, in: vault), "list of remotes"),
             (PackRecord.file(for: keys, in: vault), "list of packs that are elsewhere"),

@@ -78,6 +78,17 @@ struct CodeTests {
         #expect(try first.space.code(id).counter == 301)
     }
 
+    @Test func purgingTheCopyWithTheHighestCounterHandsItDown() throws {
+        let first = try Fixture()
+        let second = try Fixture(copying: first)
+        let (low, high) = (
+            try first.space.addCodes([counted(5)]).added[0].id, try second.space.addCodes([counted(50)]).added[0].id
+        )
+        try first.receive(from: second)
+        try first.space.purge([high])
+        #expect(try first.space.code(low).counter == 50)
+    }
+
     @Test func aDuplicateHasTheSameSecretAndSettings() throws {
         let vault = try Fixture()
         let entries = try [
@@ -99,7 +110,9 @@ struct CodeTests {
         }
         expectError(.ambiguous, "work@example.org") { try vault.space.code(named: "github") }
         try vault.space.trash([ids[3]])
-        for name in ["cafe", "", "%"] { expectError(.notFound) { try vault.space.code(named: name) } }
+        for name in ["cafe", "", "%", String(ids[0].short.prefix(5))] {
+            expectError(.notFound) { try vault.space.code(named: name) }
+        }
     }
 
     @Test func aSecretIsNeverListedSearchedOrGivenOutUnconfirmed() throws {

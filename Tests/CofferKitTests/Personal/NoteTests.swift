@@ -104,6 +104,9 @@ struct NoteTests {
             let note = try vault.space.note(id)
             try vault.space.setText(note.text + " more", of: id, editing: note.version)
             #expect(try vault.space.texts(of: id) == ["café ok", "café ok more"] && vault.space.conflicts().isEmpty)
+            var bytes: [UInt8] = []
+            try vault.space.readAttachment("old.txt", of: id) { bytes += $0 }
+            #expect(try bytes == contents(of: vault.scratch["old.txt"]))
         }
     }
 

@@ -1,0 +1,124 @@
+import CofferCrypto
+import CofferStore
+import FoundationEssentials
+
+/// The vault's folder of files that were sealed to its drop key while it was locked, and the public half of that key.
+struct DropBox {
+    /// What Coffer puts beside a file, in a tar. Whoever has the public key can write one, so none of it is trusted.
+    struct Slip: Codable {
+        static let name = "coffer-drop.json"
+
+        let name: String
+        var folder: String?
+        var tags: [String]?
+        /// Tells a watched file that was taken before.
+        var origin: String?
+    }
+
+    let vault: Vault
+
+    var folder: FilePath { vault.root / "drop" }
+    var keyPath: FilePath { vault.root / "drop.pub" }
+
+    static func identity(of keys: SpaceKeys) -> AgeIdentity { AgeIdentity(keys.dropSecret) }
+
+    /// Nil if the file is missing or holds no key.
+    func recipient() throws -> AgeRecipient? {
+        let bytes = try ignoringDamage { try vault.disk.contents(of: keyPath, limit: 4096) } ?? []
+        return bytes.last == 0x0a ? AgeRecipient(String(decoding: bytes.dropLast(), as: UTF8.self)) : nil
+    }
+
+    /// The caller holds the vault's lock.
+    func publishKey(of keys: SpaceKeys) throws {
+        try StagedFile.write(
+            Array("\(Self.identity(of: keys).recipient.text)\n".utf8), to: keyPath, replacing: true, on: vault.disk)
+    }
+
+    /// The files that wait, without those that are still being written or copied.
+    func waiting() throws -> [FilePath] {
+        try vault.disk.list(folder).filter {
+            !$0.description.hasPrefix(".") && !$0.description.hasSuffix(StagedFile.suffix)
+        }.map { folder / $0 }
+    }
+
+    func drop(_ path: FilePath, with slip: Slip, to recipient: AgeRecipient, monitor: Monitor) throws {
+        do {
+            let source = try SourceFile { try vault.disk.open(path) }
+            try vault.disk.makeFolder(folder)
+            let file = try StagedFile(folder / "\(Random.bytes(16).hex).age", on: vault.disk)
+            let age = try AgeWriter(to: .recipients([recipient])) { try $0.withUnsafeBytes(file.append) }
+            var size = 0
+            let tar = TarWriter { bytes in
+                size += bytes.count
+                try age.append(bytes)
+            }
+            let json = try Manifest.encode(slip)
+            _ = try tar.add(Slip.name, size: json.count, modified: 0) { try json.withUnsafeBytes($0) }
+            _ = try tar.add("file", size: source.size, modified: source.status.modified / 1_000_000_000) { append in
+                for offset in stride(from: 0, to: source.size, by: 1 << 20) {
+                    try monitor.checkCancellation()
+                    try source.read(min(1 << 20, source.size - offset), at: offset).withUnsafeBytes(append)
+                }
+            }
+            try source.requireUnchanged()
+            try tar.finish()
+            // A tar may end in any number of zeros, which hide its exact size.
+            for offset in stride(from: size, to: Padding.paddedSize(size), by: 1 << 20) {
+                try [UInt8](repeating: 0, count: min(1 << 20, Padding.paddedSize(size) - offset)).withUnsafeBytes(
+                    age.append)
+            }
+            try age.finish()
+            try file.flush()
+            try file.place()
+            try vault.disk.flushFolder(folder)
+        } catch let failure as SourceFile.Failure {
+            throw failure.cause
+        }
+    }
+}
+
+/// What became of each file that was to be dropped.
+public struct DropReport: Sendable {
+    /// The files that are sealed and on the disk.
+    public internal(set) var dropped: [String] = []
+    /// The files that are not.
+    public internal(set) var skipped: [Skipped] = []
+}
+
+/// Putting files in without the passphrase.
+extension Vault {
+    /// The public drop key, as `age -r` takes it.
+    public func dropKey() throws -> String { try dropRecipient().text }
+
+    /// Seals files, and all the files below directories, to the drop key. `Space.fileDrops` takes them in.
+    ///
+    /// - Parameter folder: Takes the place of a directory's own name.
+    public func drop(_ paths: [String], folder: String? = nil, tags: [String] = [], monitor: Monitor = Monitor()) throws
+        -> DropReport
+    {
+        let (recipient, base) = (try dropRecipient(), try folder.map(Label.folder))
+        let tags = try tags.map { try Label.name($0, of: "tag") }
+        let walk = try withPublicErrors { try FileWalk(paths.map { FilePath($0) }, outside: self, monitor: monitor) }
+        var report = DropReport(skipped: walk.skipped)
+        for file in walk.files {
+            do {
+                let slip = DropBox.Slip(
+                    name: file.path.lastComponent.description, folder: file.folder(below: base), tags: tags)
+                try DropBox(vault: self).drop(file.path, with: slip, to: recipient, monitor: monitor)
+                report.dropped.append(file.path.description)
+            } catch {
+                report.skipped.append(Skipped(file.path.description, because: error))
+            }
+        }
+        return report
+    }
+
+    func dropRecipient() throws -> AgeRecipient {
+        try requireReadable()
+        guard let recipient = try withPublicErrors(DropBox(vault: self).recipient) else {
+            throw CofferError(
+                .damaged, "the vault's drop key, drop.pub, is damaged or missing. `coffer unlock` writes it again.")
+        }
+        return recipient
+    }
+}

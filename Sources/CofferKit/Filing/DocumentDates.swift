@@ -1,0 +1,115 @@
+/// When a document was written, and when what it grants comes to an end.
+struct DocumentDates {
+    private(set) var written: CalendarDate?
+    private(set) var end: CalendarDate?
+
+    private enum Role: CaseIterable {
+        case end, other, own, plain
+
+        /// Where several labels stand before a date, the nearest counts, and of those the longest.
+        init?(label: String) {
+            let wording = Wording(label)
+            let found = Self.allCases.flatMap { role in
+                (Self.cues[role] ?? []).flatMap { cue in
+                    wording.places(of: cue).map { (role, $0 + cue.words.count, cue.words.count) }
+                }
+            }
+            let specific = found.filter { $0.0 != .plain }
+            guard let best = (specific.isEmpty ? found : specific).max(by: { ($0.1, $0.2) < ($1.1, $1.2) }) else {
+                return nil
+            }
+            self = best.0
+        }
+
+        private static let cues: [Role: [Cue]] = [
+            .end: """
+            expir*, exp, valid until, valid to, valid thru, valid through, until, ends, end on, ending, end date, terminates, terminate on,
+            gultig bis, bis, ablauf*, endet, *ende, befristet, jusqu, prend fin, prendra fin, date de fin, termine, terminera,
+            hasta, caducidad, caduca, validez, finaliza*, fecha de fin, vigencia
+            """,
+            .other: """
+            due, pay by, birth, born, dob, deliver*, ship*, order date, period, start*, commenc*, begin*, since, from, next, printed, revised, rev,
+            fallig*, zahlbar, zahlbar bis, geb, geboren, geburts*, liefer*, leistungs*, bestell*, *zeitraum, *beginn, seit, ab, schreiben vom,
+            echeance, naissance, ne le, nee le, livraison, periode, a compter, effet, depuis, avant le,
+            vencimiento, nacimiento, nacid*, entrega, periodo, desde, inicio, a partir, antes del
+            """,
+            .own: """
+            invoice date, date of issue, issue date, issued, statement date, bill date, dated, iss, signed, made on, date of invoice, report date,
+            rechnungsdatum, ausstellungsdatum, belegdatum, ausgestellt, rechnung vom, erstellt,
+            date de facture, date de facturation, emission, emis*, delivrance, delivre*, fait a, fait le, etabli*,
+            fecha de factura, fecha factura, expedicion, firmado
+            """,
+            .plain: "date, datum, fecha, den, le, vom",
+        ].mapValues(Cue.list)
+    }
+
+    private static let joiners: Set = ["to", "through", "au", "al", "a", "hasta", "bis", "bis zum"]
+    private static let dayFirstPlaces = Cue.list(
+        "vat, gst, hmrc, nhs, sort code, postcode, ltd, plc, united kingdom, australia, ireland, india, gbp, eur")
+
+    init(in text: Substring, _ wording: Wording, type: DocumentType, today: CalendarDate) {
+        var found: [(date: WrittenDate, role: Role?)] = []
+        var above = ""
+        for line in text.split(whereSeparator: \.isNewline) where !line.allSatisfy(\.isWhitespace) {
+            let dates = line.contains(where: \.isNumber) ? WrittenDate.all(in: line, thisYear: today.year) : []
+            for (position, date) in dates.enumerated() {
+                // A form has its labels on the line above, and a sentence may have been broken there.
+                let isAlone = position == 0 && date.label.count < 4 && dates.count == 1
+                if position > 0, Self.joiners.contains(date.label), found[found.count - 1].role != .own {
+                    found[found.count - 1].role = .other
+                    found.append((date, .end))
+                } else {
+                    found.append((date, Role(label: isAlone ? "\(above.suffix(60)) \(date.label)" : date.label)))
+                }
+            }
+            above = dates.isEmpty ? String(line) : ""
+        }
+        let proofs = found.compactMap(\.date.provesDayFirst)
+        let isDayFirst =
+            proofs.isEmpty
+            ? Language(of: wording) != .english || text.contains { "£€₹".contains($0) }
+                || wording.has(anyOf: Self.dayFirstPlaces)
+            : proofs.count { $0 } * 2 >= proofs.count
+        let dates = found.map {
+            (date: isDayFirst ? $0.date.readings.dayFirst : $0.date.readings.monthFirst, role: $0.role)
+        }
+        let past = dates.filter { $0.date <= CalendarDate(year: today.year + 1, month: 1, day: 31) ?? today }
+        // A statement is of its period's end. An identity card's unlabelled dates are a birth and an expiry.
+        let order: [Role?] = type == .bank ? [.own, .end, .plain, nil] : type == .id ? [.own] : [.own, .plain, nil]
+        written = order.lazy.compactMap { role in past.first { $0.role == role }?.date }.first
+        guard type == .id || type == .contract else { return }
+        end = dates.filter { $0.role == .end }.map(\.date).max()
+        // Its columns are often read apart from their labels, and the expiry is the last of its dates.
+        if type == .id, end != nil || dates.count >= 3 { end = dates.map(\.date).max() }
+    }
+}
+
+/// The lines of capitals and `<` at the foot of a passport or an identity card, as in ICAO Doc 9303.
+struct MachineZone {
+    /// Nil if its check digit does not fit.
+    private(set) var expiry: CalendarDate?
+
+    init?(in text: Substring) {
+        let lines = text.split(whereSeparator: \.isNewline).map { Array($0.utf8.filter { $0 != 0x20 }) }
+            .filter { (28...48).contains($0.count) && $0.count { !(0x30...0x5a).contains($0) } <= 2 }
+        guard lines.contains(where: { $0.count { $0 == UInt8(ascii: "<") } >= 4 }) else { return nil }
+        // In every layout, the birth and its check digit, the sex, and the expiry and its check digit stand together.
+        for line in lines {
+            for start in 0...line.count - 15 where "MFX<".utf8.contains(line[start + 7]) {
+                guard Self.checked(line[start..<start + 7]) != nil,
+                    let digits = Self.checked(line[start + 8..<start + 15])
+                else { continue }
+                let year = digits[0] * 10 + digits[1]
+                expiry = CalendarDate(
+                    year: year + (year > 70 ? 1900 : 2000), month: digits[2] * 10 + digits[3],
+                    day: digits[4] * 10 + digits[5])
+            }
+        }
+    }
+
+    private static func checked(_ field: ArraySlice<UInt8>) -> [Int]? {
+        let digits = field.map { Int($0) - 0x30 }
+        return digits.allSatisfy((0...9).contains)
+            && zip(digits, [7, 3, 1, 7, 3, 1]).map(*).reduce(0, +) % 10 == digits[6] ? digits : nil
+    }
+}

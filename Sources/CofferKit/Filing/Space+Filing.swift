@@ -1,0 +1,33 @@
+import CofferStore
+
+extension Transaction {
+    /// Gives a document what its text suggests. All of it is automatic, so none of it replaces a value of the user's.
+    func file(_ id: Item.ID, pages: [String]) throws {
+        let record = try record(id)
+        guard record.kind == .document, record.text != nil, Setting.filing.value(in: try entry(.space)) == "on",
+            let today = CalendarDate(String(Timestamp.text(now).prefix(10)))
+        else { return }
+        let filing = Filing(pages: pages, today: today)
+        let texts: [(Field, String?)] = [
+            (Field.type, filing.type.rawValue), (.date, filing.date?.description),
+            (.expires, filing.expires?.description),
+            (.suggestedTitle, filing.title),
+        ]
+        let values =
+            try texts.compactMap { field, text in text.map { Assignment(field, $0.composed) } }
+            + index.learnedFiling(for: record, text: pages.prefix(4).map { $0.prefix(4000) }.joined(separator: "\n"))
+        try set(values.map(\.automatic), on: .item(id))
+    }
+}
+
+extension Space {
+    /// The items outside the trash that have an end date, the earliest first. Those that have ended are among them.
+    ///
+    /// - Parameter last: The latest end date to list.
+    public func expiring(until last: CalendarDate? = nil) throws -> [Item] {
+        try withState { state in
+            try state.index.listing(of: state.index.ids(where: "row IN (SELECT row FROM ends) AND trash IS NULL"))
+        }.compactMap { item in item.expires.map { (item, $0) } }.filter { $1 <= last ?? $1 }.sorted { $0.1 < $1.1 }.map(
+            \.0)
+    }
+}
