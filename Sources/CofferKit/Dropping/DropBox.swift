@@ -30,6 +30,7 @@ struct DropBox {
 
     /// The caller holds the vault's lock.
     func publishKey(of keys: SpaceKeys) throws {
+        try vault.disk.makeFolder(folder)
         try StagedFile.write(
             Array("\(Self.identity(of: keys).recipient.text)\n".utf8), to: keyPath, replacing: true, on: vault.disk)
     }

@@ -5,11 +5,15 @@ enum DocumentType: String, CaseIterable {
     /// So many words from the start are where a document says what it is.
     private static let headLength = 60
 
-    init(of wording: Wording, hasMachineZone: Bool) {
+    init(of text: Substring, _ wording: Wording) {
         // A long text has some of any type's words by chance.
         let threshold = wording.count > 600 ? 6 : 4
-        let scores = Self.allCases.dropLast(2).map {
-            ($0, $0.score(in: wording) + ($0 == .id && hasMachineZone ? 12 : 0))
+        let prices = text.split(whereSeparator: \.isNewline).count(where: Self.endsInPrice)
+        let scores = Self.allCases.dropLast(2).map { type in
+            let score = type.score(in: wording)
+            if type == .id { return (type, score + (MachineZone(in: text) == nil ? 0 : 12)) }
+            // A till's slip is short and full of prices, and its words are common ones elsewhere.
+            return (type, type != .receipt ? score : wording.count > 300 ? score / 2 : score + (prices >= 3 ? 2 : 0))
         }
         let best = scores.first { $0.1 == scores.map(\.1).max() } ?? (.other, 0)
         let isLetter = wording.has(anyOf: Self.letter.names) && wording.has(anyOf: Self.letter.terms)
@@ -21,6 +25,12 @@ enum DocumentType: String, CaseIterable {
     var names: [Cue] { Self.cues[self]?.names ?? [] }
     /// What it talks of. For a letter, its closings.
     private var terms: [Cue] { Self.cues[self]?.terms ?? [] }
+
+    /// Two decimals, and then perhaps a currency or the letter of a tax rate.
+    static func endsInPrice(_ line: some StringProtocol) -> Bool {
+        let end = Array(line.suffix(12).reversed().drop { !$0.isNumber }.prefix(3))
+        return end.count == 3 && end[1].isNumber && ".,".contains(end[2]) && line.suffix(5).contains(where: \.isNumber)
+    }
 
     private func score(in wording: Wording) -> Int {
         let named = names.compactMap(wording.place).min()
@@ -54,7 +64,7 @@ enum DocumentType: String, CaseIterable {
             thank you, thanks, come again, shopping, store, server, table, guest*, tip, gratuity, register, items sold, customer copy,
             order, check, sales tax, sale, terminal, contactless, amount paid, received with thanks,
             summe, bar, gegeben, ruckgeld, zuruck, kasse, bon, beleg*, ec karte, girocard, kartenzahlung, einkauf, besuch, bedient*,
-            tse, vielen dank, danke, filiale, mwst, brutto,
+            tse, vielen dank, danke, filiale, mwst, brutto, netto,
             caisse, especes, rendu, monnaie, cb, carte bancaire, merci, visite, a bientot, ticket, articles, couverts, serveur, ttc,
             efectivo, cambio, tarjeta, entregado, gracias, visita, compra, caja, cajero, mesa, iva incluido, atendi*
             """

@@ -11,7 +11,7 @@ struct Filing {
     init(pages: [String], today: CalendarDate) {
         let text = pages.prefix(4).map { $0.prefix(Self.longestText) }.joined(separator: "\n").prefix(Self.longestText)
         let (wording, zone) = (Wording(text), MachineZone(in: text))
-        type = DocumentType(of: wording, hasMachineZone: zone != nil)
+        type = DocumentType(of: text, wording)
         let dates = DocumentDates(in: text, wording, type: type, today: today)
         (date, expires) = (dates.written, zone?.expiry ?? dates.end)
         title = Self.title(in: text, of: type)
@@ -35,10 +35,13 @@ struct Filing {
         let cells = text.split(whereSeparator: \.isNewline).prefix(30).flatMap {
             $0.replacing("\t", with: "  ").split(separator: "  ")
         }
-        .map { String($0).trimmed }.filter { (3...70).contains($0.count) }
+        .map { String($0).trimmed }.filter { cell in
+                // Letters of several scripts in one line are a scan's noise.
+                let scripts = Set(cell.unicodeScalars.filter(\.properties.isAlphabetic).map { $0.value < 0x250 })
+                return (3...70).contains(cell.count) && cell.first?.isLowercase == false && scripts.count == 1 && !DocumentType.endsInPrice(cell)
+            }
         func isName(_ cell: String) -> Bool {
-            cell.count { $0.isLetter || $0 == " " } * 5 >= cell.count * 4 && cell.first?.isLowercase == false
-                && !cell.contains(":") && cell.split { !$0.isLetter }.contains { $0.count >= 4 }
+            cell.count { $0.isLetter || $0 == " " } * 5 >= cell.count * 4 && !cell.contains(":") && cell.split { !$0.isLetter }.contains { $0.count >= 4 }
         }
         if type == .letter {
             let subject = cells.first { cell in
@@ -52,7 +55,7 @@ struct Filing {
             return type != .letter && wording.count <= 7 && !cell.contains(":") && wording.has(anyOf: type.names)
         }
         let first = cells.prefix(12).first { isName($0) && $0 != heading && !Wording($0).has(anyOf: type.names) }
-        let parts = [heading, [.contract, .id].contains(type) && heading != nil ? nil : first].compactMap { $0 }
+        let parts = [heading, [.contract, .id].contains(type) && heading != nil ? nil : first].map { $0.map { String($0.prefix { $0 != "," }) } }.compactMap { $0 }
         return parts.isEmpty ? nil : parts.joined(separator: " – ")
     }
 }

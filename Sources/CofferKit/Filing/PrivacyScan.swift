@@ -77,7 +77,7 @@ public struct PrivacyScan: Sendable {
     static func verdict(on text: String, looksLikeDocument: Bool) -> String? {
         let start = text.prefix(Filing.longestText)
         let wording = Wording(start)
-        let type = DocumentType(of: wording, hasMachineZone: MachineZone(in: start) != nil)
+        let type = DocumentType(of: start, wording)
         if wording.has(anyOf: codeCues) { return "codes" }
         if type == .other, start.split(whereSeparator: \.isNewline).contains(where: Card.isPaymentNumber) {
             return "card"
