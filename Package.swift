@@ -43,6 +43,7 @@ let package = Package(
         .systemLibrary(name: "CZint", providers: [.apt(["libzint-dev"])]),
         .target(name: "CZXing", linkerSettings: [.linkedLibrary("ZXing")]),
         .target(name: "CChannel"),
+        .target(name: "CVideo"),
 
         .target(name: "CofferMessages", dependencies: ["CChannel"]),
         .target(name: "CofferReader", dependencies: ["CofferMessages", "CChannel"]),
@@ -52,6 +53,7 @@ let package = Package(
             dependencies: [
                 "CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet", "CZBar", "CZint",
                 "CZXing",
+                "CExpat", "CVideo",
             ]),
 
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),

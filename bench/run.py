@@ -7,6 +7,7 @@ from pathlib import Path
 import codes
 import storing
 import syncing
+import thumbnails
 from measuring import RUNS, scratch_folder
 
 BENCHMARKS = {
@@ -16,6 +17,7 @@ BENCHMARKS = {
     "sync": syncing.first_sync,
     "change": syncing.one_change,
     "code": codes.one_code,
+    "thumbnails": thumbnails.camera_photos,
 }
 
 

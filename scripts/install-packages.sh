@@ -9,14 +9,16 @@ packages_for() {
             libheif-dev libpoppler-glib-dev poppler-data libtesseract-dev libleptonica-dev tesseract-ocr-eng \
             libuchardet-dev libzxing-dev libzbar-dev libzint-dev libcurl4-openssl-dev fonts-dejavu-core \
             fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev
+        echo libavformat-dev libavcodec-dev libswscale-dev
         ;;
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
             wl-clipboard vim neovim nano emacs-nox micro
+        echo ffmpeg libimage-exiftool-perl
         ;;
     lint) echo shellcheck python3 python3-venv ;;
-    bench) echo python3 age restic time strace ;;
+    bench) echo python3 age restic time strace libvips-tools libimage-exiftool-perl ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
     esac
 }
@@ -24,7 +26,7 @@ packages_for() {
 wanted=()
 for job in "$@"; do
     list=$(packages_for "$job")
-    read -r -a names <<<"$list"
+    read -r -a names <<<"${list//$'\n'/ }"
     wanted+=("${names[@]}")
 done
 

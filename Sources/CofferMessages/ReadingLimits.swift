@@ -6,6 +6,10 @@ package enum ReadingLimits {
     package static let pages = 10_000
     /// The most pixels in one image or TIFF page. An A0 sheet at 600 dpi has 558 million.
     package static let pixels = 600_000_000
+    /// The most pixels in a video's frame. 8K has 33 million.
+    package static let framePixels = 150_000_000
+    /// The largest sidecar or XMP packet.
+    package static let sidecarBytes = 16 << 20
     /// The most UTF-8 text that is kept from one document.
     package static let textBytes = 16 << 20
     /// The time for one page that suits a caller with no setting of its own.

@@ -1,7 +1,7 @@
 /// Checks the markers of a worker's thumbnail without decoding it.
 enum ThumbnailCheck {
     /// Whether `jpeg` is a baseline JPEG of thumbnail size with no metadata ahead of its pixels.
-    static func accepts(_ jpeg: [UInt8]) -> Bool {
+    static func accepts(_ jpeg: [UInt8], within side: Int = ReadingLimits.thumbnailSide) -> Bool {
         guard jpeg.starts(with: [0xFF, 0xD8]), jpeg.suffix(2) == [0xFF, 0xD9] else { return false }
         func number(at offset: Int) -> Int { Int(jpeg[offset]) << 8 | Int(jpeg[offset + 1]) }
         var offset = 2
@@ -11,7 +11,7 @@ enum ThumbnailCheck {
             case startOfScan:
                 return hasFrame
             case baselineFrame:
-                let sides = 1...ReadingLimits.thumbnailSide
+                let sides = 1...side
                 guard sides ~= number(at: offset + 5), sides ~= number(at: offset + 7) else { return false }
                 hasFrame = true
             case jfifHeader, quantisationTable, huffmanTable:

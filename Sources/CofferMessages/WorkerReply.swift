@@ -8,6 +8,7 @@ package enum WorkerFault: Int, Error, Sendable {
     case tooManyBarcodes
     /// The format cannot hold the text.
     case notDrawable
+    case noVideoLibraries, frameTooLarge
 }
 
 /// What a worker learnt by opening a document.
@@ -19,6 +20,7 @@ package struct DocumentOutline: Equatable, Sendable {
     package var thumbnail: [UInt8]
     /// The document opened, but part of it is missing.
     package var isDamaged: Bool
+    package var capture = Capture()
 
     package init(pageCount: Int, width: Int = 0, height: Int = 0, thumbnail: [UInt8] = [], isDamaged: Bool = false) {
         self.pageCount = pageCount
@@ -82,6 +84,7 @@ package enum WorkerReply: Equatable, Sendable {
             writer.put(outline.height)
             writer.put(outline.thumbnail)
             writer.put(outline.isDamaged)
+            writer.put(outline.capture)
         case .page(let page):
             writer.put(Tag.page.rawValue)
             writer.put(page.text.utf8)
@@ -120,11 +123,12 @@ package enum WorkerReply: Equatable, Sendable {
         case .capabilities:
             self = .capabilities(languages: try reader.languages(atMost: 1024), hasLandlock: try reader.flag())
         case .opened:
-            let outline = DocumentOutline(
+            var outline = DocumentOutline(
                 pageCount: try reader.number(in: 1...ReadingLimits.pages),
                 width: try reader.number(in: 0...ReadingLimits.pixels),
                 height: try reader.number(in: 0...ReadingLimits.pixels),
                 thumbnail: try reader.bytes(atMost: ReadingLimits.thumbnailBytes), isDamaged: try reader.flag())
+            outline.capture = try reader.capture()
             guard outline.thumbnail.isEmpty || ThumbnailCheck.accepts(outline.thumbnail) else {
                 throw MalformedMessage()
             }
@@ -162,7 +166,7 @@ package enum WorkerReply: Equatable, Sendable {
 
     /// Refuses invalid UTF-8, and turns every control character but tab and line feed into a space, so that a
     /// snippet cannot steer a terminal.
-    private static func printable(_ bytes: consuming [UInt8]) throws(MalformedMessage) -> String {
+    static func printable(_ bytes: consuming [UInt8]) throws(MalformedMessage) -> String {
         var (index, kept) = (0, 0)
         while index < bytes.count {
             let byte = bytes[index]

@@ -1,6 +1,9 @@
 /// The parser that a document is meant for.
 package enum DocumentFormat: Int, Sendable {
     case pdf, image, text
+    case video
+    /// A file of which only the metadata is read.
+    case details
 }
 
 /// How to open the document whose memory file travels with the request.
@@ -12,15 +15,19 @@ package struct OpenRequest: Equatable, Sendable {
     package var wantsThumbnail: Bool
     /// Whether pages will be asked for, so that an image is decoded once for both jobs.
     package var wantsText: Bool
+    /// See `VideoExcerpt`.
+    package var omittedMebibytes: Int
 
     package init(
-        format: DocumentFormat, languages: [LanguageName], password: [UInt8], wantsThumbnail: Bool, wantsText: Bool
+        format: DocumentFormat, languages: [LanguageName], password: [UInt8], wantsThumbnail: Bool, wantsText: Bool,
+        omittedMebibytes: Int = 0
     ) {
         self.format = format
         self.languages = languages
         self.password = password
         self.wantsThumbnail = wantsThumbnail
         self.wantsText = wantsText
+        self.omittedMebibytes = omittedMebibytes
     }
 }
 
@@ -64,6 +71,7 @@ package enum WorkerRequest: Equatable, Sendable {
             writer.put(request.password)
             writer.put(request.wantsThumbnail)
             writer.put(request.wantsText)
+            writer.put(request.omittedMebibytes)
         case .page(let index):
             writer.put(Tag.page.rawValue)
             writer.put(index)
@@ -99,7 +107,8 @@ package enum WorkerRequest: Equatable, Sendable {
                     format: try reader.choice(DocumentFormat.self),
                     languages: try reader.languages(atMost: ReadingLimits.languages),
                     password: try reader.bytes(atMost: ReadingLimits.passwordBytes),
-                    wantsThumbnail: try reader.flag(), wantsText: try reader.flag()))
+                    wantsThumbnail: try reader.flag(), wantsText: try reader.flag(),
+                    omittedMebibytes: try reader.number(in: 0...Int(UInt32.max))))
         case .page:
             self = .page(try reader.number(in: 0...ReadingLimits.pages - 1))
         case .close:

@@ -8,6 +8,9 @@ package struct ReadingOptions: Sendable {
     let password: [UInt8]?
     let wantsText: Bool
     let secondsPerPage: Int
+    package var wantsThumbnail = true
+    /// See `VideoExcerpt`.
+    package var omittedMebibytes = 0
 
     /// - Parameters:
     ///   - languages: Tesseract's names, the likeliest first. With none, there is no OCR.
@@ -29,10 +32,12 @@ package struct Reading: Sendable {
     package var pages: [String] = []
     /// Set for PDFs and images.
     package var pageCount: Int?
-    /// The upright size in pixels, for images only.
+    /// The upright size in pixels, for images and videos.
     package var width: Int?, height: Int?
     /// An upright JPEG without metadata.
     package var thumbnail: [UInt8]?
+    /// What a photo, a video or a sidecar says of itself. Nil if the file did not open.
+    package var capture: Capture?
     /// Whether this is an image in which a fair amount of text was read with confidence.
     package var looksLikeDocument = false
     /// Why some or all text is missing, as a lower-case clause that holds none of the content.

@@ -41,6 +41,8 @@ enum Setback: Error {
         case .fault(.tooMuchText): "only the first \(ReadingLimits.textBytes >> 20) MiB of its text were read"
         case .fault(.noRecognition): "the OCR language files could not be loaded"
         case .fault(.tooManyBarcodes): "\(subject) has more than \(ReadingLimits.barcodesPerPage) barcodes"
+        case .fault(.noVideoLibraries): "FFmpeg's libavformat and libswscale, which read videos, could not be loaded"
+        case .fault(.frameTooLarge): "its frames have more than \(ReadingLimits.framePixels / 1_000_000) megapixels"
         case .fault(.notDrawable): "the format cannot hold the text"
         }
     }

@@ -65,6 +65,8 @@ struct Responder {
         case .pdf: try PDFDocument(file, password: request.password)
         case .image: try ImageDocument(file, wantsText: request.wantsText)
         case .text: TextDocument(file: file)
+        case .video: try VideoDocument(file, omittedMebibytes: request.omittedMebibytes)
+        case .details: DetailsDocument(file: file)
         }
     }
 

@@ -26,7 +26,7 @@ import Testing
         let type = MediaType(sniffing: Array(head.utf8))
         #expect(type == MediaType(name: name))
         #expect(type.family == family)
-        #expect(type.isReadable == [.pdf, .image, .text].contains(family))
+        #expect(type.isReadable == [.pdf, .image, .text, .video].contains(family))
     }
 
     @Test(arguments: [64, 256, 4096])

@@ -19,8 +19,9 @@ extension Command {
             The files themselves are left where they are. A directory keeps its folders, and --folder
             takes the place of its own name. A file that the vault has already is reported, and not
             stored twice. Ctrl-C keeps what is finished, and the same command then carries on.
+            A photo's Live video, RAW file and sidecars become its attachments.
             """,
-        options: [.asKind] + Option.details + [.noRead, .passwordFile], completion: .files,
+        options: [.asKind] + Option.details + [.caption, .makeAlbums, .noRead, .passwordFile], completion: .files,
         examples: [
             "coffer add ~/Documents", "coffer add scan.pdf --folder Home/Boiler --tag warranty --date 2024-07-31",
             "coffer add ~/Archive --no-read", "coffer add payslip.pdf --password-file password.txt",
@@ -29,6 +30,7 @@ extension Command {
         var options = try call.addOptions()
         options.kind = call.arguments.text(.asKind).map { Item.Kind(rawValue: $0.lowercased()) }
         options.details = try call.arguments.itemEdit()
+        options.makesAlbums = call.arguments.has(.makeAlbums)
         let space = try call.space()
         return call.report(
             try call.monitored { try space.add(call.arguments.operands, options: options, monitor: $0) },

@@ -5,7 +5,7 @@ extension Command {
     static let edit = Command(
         name: "edit", operands: "ITEM…", summary: "Change items' details",
         details: "An empty value clears a detail. `coffer field add` gives a field of your own a type.",
-        options: Option.details + [.untag, .noFavourite, .archive, .unarchive, .query],
+        options: Option.details + [.caption, .untag, .noFavourite, .archive, .unarchive, .query],
         examples: [
             "coffer edit scan-0042 --title 'Boiler warranty' --type warranty --date 2024-07-31",
             "coffer edit --query 'folder:Inbox invoice' --folder Bills --tag paid",

@@ -29,7 +29,7 @@ extension Arguments {
         edit.isFavourite = has(.favourite) ? true : has(.noFavourite) ? false : nil
         guard !has(.archive) || !has(.unarchive) else { throw misuse("give --archive or --unarchive, not both") }
         edit.isArchived = has(.archive) ? true : has(.unarchive) ? false : nil
-        let named = [Option.title, .folder, .type, .date, .correspondent].compactMap { option in
+        let named = [Option.title, .folder, .type, .date, .correspondent, .caption].compactMap { option in
             text(option).map { (option.name, $0) }
         }
         let pairs = try texts(.set).map { pair in
@@ -46,6 +46,7 @@ extension Arguments {
             case "type": edit.type = value
             case "date": edit.date = .some(value.isEmpty ? nil : try CalendarDate(parsing: value))
             case "correspondent": edit.correspondent = value
+            case "caption": edit.caption = value
             case "favourite", "favorite":
                 edit.isFavourite = try !value.isEmpty && FieldValue(value, as: .boolean).text == "true"
             default: edit.fields[name] = value

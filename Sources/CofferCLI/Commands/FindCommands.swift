@@ -15,7 +15,9 @@ extension Option {
 extension Command {
     static let list = Command(
         name: "ls", summary: "List items, in the order in which they were added",
-        options: [.onlyKind, .onlyTag, .onlyFolder, .onlyType, .onlyFavourites, .query, .trash, .csv],
+        options: [
+            .onlyKind, .onlyTag, .onlyFolder, .onlyAlbum, .onlyType, .onlyFavourites, .query, .sort, .trash, .csv,
+        ],
         examples: [
             "coffer ls", "coffer ls --kind photo --folder Holidays", "coffer ls --csv > items.csv", "coffer ls --trash",
         ]
@@ -29,6 +31,7 @@ extension Command {
         )
         (filter.onlyFavourites, filter.inTrash) = (arguments.has(.onlyFavourites), arguments.has(.trash))
         filter.query = arguments.text(.query)
+        (filter.album, filter.order) = (arguments.text(.onlyAlbum), try arguments.order())
         if let kind = filter.kind, !Item.Kind.all.contains(kind) {
             throw arguments.misuse("KIND is one of \(Item.Kind.all.map(\.rawValue).joined(separator: ", "))")
         }
@@ -50,7 +53,7 @@ extension Command {
             Case and accents do not matter, and no query is an error. An item must match every part:
               boiler warranty     both words            "gas boiler"     these words in this order
               warr*               a word that begins so -oil             not this word or filter
-              tag:tax  kind:photo  type:invoice  folder:Home/Boiler  correspondent:bank
+              tag:tax  kind:photo  type:invoice  folder:Home/Boiler  album:Crete  correspondent:bank
               year:2024  after:2024-03  before:2025-01-15                the document's date
               is:favourite  is:pinned  is:archived  is:unread  is:conflict
             """,
@@ -95,7 +98,7 @@ extension Command {
         let (console, space) = (call.console, try call.space())
         let item = try space.item(named: call.arguments.words[0])
         let pages = try space.text(of: item.id)
-        call.output(JSON(item, adding: [("text", JSON(pages.joined(separator: "\n\u{c}")))])) {
+        call.output(JSON(item, adding: item.locationMembers + [("text", JSON(pages.joined(separator: "\n\u{c}")))])) {
             console.print(console.styled(item.title.escaped(), .bold))
             console.printTable(item.details.map { [$0, $1] })
             for (number, page) in pages.enumerated() {

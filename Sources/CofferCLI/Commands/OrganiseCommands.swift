@@ -51,7 +51,7 @@ extension Command {
         return try call.printFields(of: space)
     }
 
-    private static func counts(
+    static func counts(
         _ group: String, _ summary: String, of counts: @escaping @Sendable (Space) throws -> [String: Int]
     ) -> Command {
         Command(

@@ -15,6 +15,7 @@ extension JSON {
         {
             members.append((key, JSON(number)))
         }
+        members += item.photoMembers
         if [.note, .code, .card].contains(item.kind) { members.append(("pinned", JSON(item.isFavourite))) }
         if item.kind == .note || item.isArchived { members.append(("archived", JSON(item.isArchived))) }
         if let time = item.modified { members.append(("modified", JSON(Timestamp.text(time)))) }
@@ -67,7 +68,7 @@ extension Item {
         let notes = conflicts.sorted { $0.key < $1.key }.map {
             ("Conflict in \($0.key)", Optional($0.value.joined(separator: " | ")))
         }
-        return (standard + own + notes + [("Text missing", textProblem)]).compactMap { name, value in
+        return (standard + photoDetails + own + notes + [("Text missing", textProblem)]).compactMap { name, value in
             value.flatMap { $0.isEmpty ? nil : (name, $0) }
         }
     }

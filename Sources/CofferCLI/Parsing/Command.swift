@@ -26,6 +26,7 @@ struct Command: Sendable {
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
         ("Sign-in codes", [.code, .codeList, .codeAdd, .codeNext, .codeEdit, .codeImport, .codeExport]),
         ("Notes", [.noteNew, .noteSet, .noteEdit, .noteList, .noteCheck, .noteAttach, .noteDetach, .history]),
+        ("Photos", photoCommands),
         ("Cards", [.cardAdd, .cardList, .cardShow, .cardSet]),
         (
             "Organising",

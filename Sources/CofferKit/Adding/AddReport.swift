@@ -26,6 +26,8 @@ public struct AddOptions: Sendable {
     public var details = ItemEdit()
     /// Whether to read text and make thumbnails once the originals are stored.
     public var reads = true
+    /// Whether photos and videos are put into albums named after their folders, those that are stored already too.
+    public var makesAlbums = false
     /// The password of locked PDFs. It is used for reading, and not kept.
     public var password: [UInt8]?
 

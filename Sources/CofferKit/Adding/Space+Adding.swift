@@ -27,21 +27,29 @@ extension Space {
             let disk = vault.disk
             let walk = try FileWalk(paths, outside: vault, monitor: monitor)
             try requireRoom(for: walk.files.map { file in (file.size, { try disk.open(file.path) }) })
-            let intake = Intake(storage, totalSize: walk.files.reduce(0) { $0 + $1.size }, monitor: monitor)
+            let groups = try PhotoGroups(walk.files, as: options.kind, in: storage, monitor: monitor)
+            let intake = Intake(storage, totalSize: groups.items.reduce(0) { $0 + $1.size }, monitor: monitor)
             walk.skipped.forEach(intake.skip)
-            for files in walk.files.batches(of: 1024) {
-                intake.take(
-                    files.map { file in
-                        let folder = ([base ?? file.top ?? ""] + file.folders).map(\.trimmed).filter { !$0.isEmpty }
-                            .joined(
-                                separator: "/")
-                        var values = shared + [Assignment(.name, file.path.lastComponent.description.composed)]
-                        if !folder.isEmpty { values.append(Assignment(.folder, folder.composed)) }
-                        return Arrival(item: NewItem(source: file.path.description, values: values), size: file.size) {
-                            try disk.open(file.path)
-                        }
-                    })
+            func folder(of file: FileWalk.Found) -> String {
+                ([base ?? file.top ?? ""] + file.folders).map(\.trimmed).filter { !$0.isEmpty }.joined(separator: "/")
+                    .composed
             }
+            func album(of file: FileWalk.Found) -> String? {
+                options.makesAlbums && MediaName(file.name).isMedia ? try? Label.album(folder(of: file)) : nil
+            }
+            func arrival(_ file: FileWalk.Found) -> Arrival {
+                var values = shared + [Assignment(.name, file.name)]
+                if case let folder = folder(of: file), !folder.isEmpty { values.append(Assignment(.folder, folder)) }
+                if let album = album(of: file) { values.append(Assignment(Field.albums[album], true)) }
+                let item = NewItem(source: file.path.description, values: values, parts: groups.parts(of: file))
+                return Arrival(item: item, size: file.size) { try disk.open(file.path) }
+            }
+            for files in groups.items.batches(of: 1024) { intake.take(files.map(arrival)) }
+            intake.finish()
+            // What came with a file that could not be stored is stored by itself, or else named.
+            let failed = Set(intake.skipped.map(\.source))
+            intake.take(groups.companions.filter { failed.contains($0.key.description) }.flatMap(\.value).map(arrival))
+            complete(intake, from: groups, album: album, monitor: monitor)
             return try conclude(intake, options: options, monitor: monitor)
         }
     }

@@ -1,3 +1,4 @@
+import CofferMessages
 import CofferReader
 import CofferStore
 import Synchronization
@@ -135,7 +136,9 @@ private final class ReadingRun: Sendable {
                 let field = Field.attachments[attachment.name]
                 let isDone = record.entry[Field.attachmentTexts[attachment.name]]?.value.isEmpty == true
                 // An item with nothing left to read was named in order to be read again.
-                guard !isDone || !record.isUnread, let blob = record.entry.blob(field) else { continue }
+                // Sidecars are weighed against each other, and so are all read.
+                let isSidecar = attachment.mediaType == MediaType.details.name
+                guard !isDone || !record.isUnread || isSidecar, let blob = record.entry.blob(field) else { continue }
                 let reading = try record.namingDamage(to: field.name) {
                     try read(blob, as: MediaType(name: attachment.mediaType), of: id, wantsText: true)
                 }
@@ -152,15 +155,19 @@ private final class ReadingRun: Sendable {
     }
 
     private func read(_ original: Blob, as type: MediaType, of id: Item.ID, wantsText: Bool) throws -> Reading {
-        if let refusal = Reading(refusingSize: original.length) { return refusal }
+        let excerpt = type.family == .video ? VideoExcerpt(size: original.length) : nil
+        if excerpt == nil, let refusal = Reading(refusingSize: original.length) { return refusal }
         let file = try MemoryFile()
-        try storage.stream(original) { part in
-            try monitor.checkCancellation()
-            try file.append(part)
+        for range in excerpt?.ranges ?? [0..<original.length] {
+            try storage.stream(original, range: range) { part in
+                try monitor.checkCancellation()
+                try file.append(part)
+            }
         }
-        let options = ReadingOptions(
+        var options = ReadingOptions(
             languages: Setting.ocrLanguages.value(in: settings).split(separator: "+").map(String.init),
             password: password, wantsText: wantsText, secondsPerPage: Setting.pageTime.number(in: settings))
+        options.omittedMebibytes = excerpt?.omittedMebibytes ?? 0
         let reading = reader.read(file, as: type, options: options, isCancelled: monitor.isCancelled) {
             [self] done, total in
             progress(id, share: Double(done) / Double(max(1, total)))
@@ -196,6 +203,9 @@ private final class ReadingRun: Sendable {
             var items: [Item] = []
             for outcome in results {
                 guard let record = try transaction.index.record(outcome.id) else { continue }
+                let attached = outcome.attachments.map { (name: $0.name, reading: $0.reading) }
+                try transaction.set(
+                    record.captureValues(original: outcome.original, attachments: attached), on: .item(record.id))
                 var values =
                     try outcome.original?.assignments(for: record, keepingText: outcome.keepsText, sealingInto: writer)
                     ?? []

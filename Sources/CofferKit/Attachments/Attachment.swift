@@ -27,9 +27,9 @@ extension ItemRecord {
         }
     }
 
-    /// Those whose text is searched. A card's photos are never read, since they show its number.
+    /// Those whose text is searched, or a photo's sidecars. A card's photos are never read, since they show its number.
     var readableAttachments: [Attachment] {
-        kind == .note ? attachments.filter { $0.size > 0 && MediaType(name: $0.mediaType).isReadable } : []
+        kind == .note ? attachments.filter { $0.size > 0 && MediaType(name: $0.mediaType).isReadable } : sidecars
     }
 
     /// The attachment that a user means by a name in any case, or by the name without its extension.

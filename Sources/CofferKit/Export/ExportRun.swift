@@ -83,10 +83,11 @@ struct ExportRun {
         }
     }
 
-    /// An item with attachments gets a folder of its own, in which a note's links work as they are.
+    /// An item with attachments gets a folder of its own, in which a note's links work as they are. A photo's
+    /// companions lie beside it, where other programs look for them.
     private mutating func folders(for record: ItemRecord) -> [String] {
         var folders = (isWhole && record.trashing != nil ? [".trash"] : []) + Label.components(ofFolder: record.folder)
-        if !record.attachments.isEmpty {
+        if !record.attachments.isEmpty, !record.isMedia {
             folders.append(ownFolders.next(for: record.title, below: folders.joined(separator: "/") + "/"))
         }
         if let top = folders.first, Manifest.isManifestName(top) { folders[0] = "_" + top }

@@ -23,6 +23,8 @@ enum Manifest {
         var version: Int?
         var settings: [String: String]?
         var fields: [String: String]?
+        /// Those that stay when they are empty.
+        var albums: [String]?
     }
 
     /// One item. Only `file` is needed, so that a script can write a manifest too.
@@ -58,6 +60,9 @@ enum Manifest {
         var type: String?
         var date: String?
         var correspondent: String?
+        /// Empty if the user has cleared it.
+        var caption: String?
+        var albums: [String]?
         var favourite: Bool?
         var fields: [String: Value]?
         var added: String?
@@ -100,7 +105,7 @@ extension Manifest.Line {
     private static var textFields: [(field: Field, path: WritableKeyPath<Self, String?>)] {
         [
             (.kind, \.kind), (.title, \.title), (.name, \.name), (.folder, \.folder), (.type, \.type), (.date, \.date),
-            (.correspondent, \.correspondent),
+            (.correspondent, \.correspondent), (.caption, \.caption),
         ]
     }
 
@@ -109,6 +114,8 @@ extension Manifest.Line {
         for (field, path) in Self.textFields { self[keyPath: path] = entry.text(field) }
         (id, title, size, tags) = (record.id.description, record.title, record.original?.length, record.tags)
         (kind, favourite) = (record.kind.rawValue, record.isFavourite)
+        albums = record.albums.isEmpty ? nil : record.albums
+        if entry[.caption]?.isAutomatic == false { caption = caption ?? "" }
         fields = record.fields.mapValues { Value(type: $0.type.rawValue, value: $0.text) }
         added = Timestamp.text(record.added)
         modified = entry.number(.modified).map(Timestamp.text)
@@ -148,6 +155,8 @@ extension Manifest.Line {
             rivals += try conflicts?[field.name]?.map { Assignment(field, try Label.text($0, of: field.name)) } ?? []
         }
         values += try Set(tags ?? []).map { Assignment(Field.tags[try Label.name($0, of: "tag")], true) }
+        values += try Set((albums ?? []).map(Label.album)).map { Assignment(Field.albums[$0], true) }
+        if caption == "" { values.append(Assignment(.caption, "")) }
         if favourite == true { values.append(Assignment(.favourite, true)) }
         for (name, value) in fields ?? [:] {
             let field = Field.custom[try Label.name(name, of: "field's name")]

@@ -51,6 +51,9 @@ extension Space {
         var header = Manifest.Header(format: Manifest.format, version: Manifest.version)
         header.fields = space.fieldTypes.mapValues(\.rawValue)
         if ids == nil { header.settings = space.members(of: Field.settings).mapValues(\.text) }
+        if ids == nil, case let kept = space.members(of: Field.albums), !kept.isEmpty {
+            header.albums = kept.keys.sorted()
+        }
         return try withPublicErrors {
             try vault.requireOutside(path)
             var run = ExportRun(

@@ -61,6 +61,8 @@ extension Space {
                 else { continue }
                 try transaction.set([Assignment(Field.fieldTypes[name], type)], on: .space)
             }
+            let albums = Set(headers.flatMap { $0.albums ?? [] }.compactMap { try? Label.album($0) })
+            try transaction.set(albums.map { Assignment(Field.albums[$0], true) }, on: .space)
             return restored.sorted()
         }
         if !restored.isEmpty { notify("Restored settings: \(restored.joined(separator: ", ")).") }

@@ -23,6 +23,12 @@ struct Field: Sendable {
     static let pages = Field(name: "pages", rule: .member)
     static let width = Field(name: "width", rule: .member)
     static let height = Field(name: "height", rule: .member)
+    static let taken = Field(name: "taken", rule: .member)
+    static let location = Field(name: "location", rule: .member)
+    static let duration = Field(name: "duration", rule: .member)
+    static let caption = Field(name: "caption")
+    /// Of the space too, where it keeps an album that may be empty.
+    static let albums = Family(prefix: "album/", rule: .member)
     static let reading = Field(name: "reading")
     static let trash = Field(name: "trash", rule: .trash)
     static let tombstone = Field(name: "tombstone", rule: .tombstone)

@@ -19,6 +19,7 @@ extension Index {
             try addToTotals(row, times: -1)
             try database.run("DELETE FROM items WHERE row = ?", row)
             try database.run("DELETE FROM tags WHERE row = ?", row)
+            try database.run("DELETE FROM albums WHERE row = ?", row)
             try database.run("DELETE FROM codes WHERE row = ?", row)
             try database.run("DELETE FROM trash WHERE row = ? AND version IS NOT ?", row, record?.trashing?.version)
         }
@@ -32,6 +33,7 @@ extension Index {
             entry[.fingerprint]?.value, record.trashing?.version, entry.flag(.archived))
         try addToTotals(row, times: 1)
         for tag in record.tags { try database.run("INSERT INTO tags VALUES (?, ?, ?)", row, tag, tag.folded) }
+        for album in record.albums { try database.run("INSERT INTO albums VALUES (?, ?, ?)", row, album, album.folded) }
         if record.kind == .code {
             try database.run("INSERT INTO codes VALUES (?, ?)", row, record.codeNames.joined(separator: "\n").folded)
         }

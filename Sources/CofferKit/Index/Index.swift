@@ -4,7 +4,7 @@ import CofferStore
 /// from the segments and packs, so its layout is no part of the format.
 final class Index {
     /// Raise the number with any change to the tables, or to what is worked out for them.
-    private static let layout = Array("2 \(Folding.version)".utf8)
+    private static let layout = Array("3 \(Folding.version)".utf8)
 
     /// Work that merged facts call for, which is done after the next write.
     enum Chore: Int {
@@ -140,6 +140,7 @@ final class Index {
         CREATE TABLE codes (row INTEGER PRIMARY KEY, names_key TEXT);
         CREATE TABLE tags (row INT, name TEXT, name_key TEXT, PRIMARY KEY (row, name)) WITHOUT ROWID;
         CREATE INDEX tags_by_name ON tags (name_key);
+        CREATE TABLE albums (row INT, name TEXT, name_key TEXT, PRIMARY KEY (row, name)) WITHOUT ROWID;
         CREATE TABLE trash (row INTEGER PRIMARY KEY, version BLOB, time INT, since INT);
         CREATE TABLE totals (
             kind TEXT, trashed INT, count INT, size INT, unread INT, conflicts INT, PRIMARY KEY (kind, trashed))

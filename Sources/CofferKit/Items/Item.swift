@@ -102,6 +102,16 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let width: Int?
     /// An image's height in pixels when upright, once it has been read.
     public let height: Int?
+    /// When a photo or video was taken, in ISO 8601. It has a zone only if the file or its sidecar states one.
+    public let taken: String?
+    /// Where it was taken.
+    public let location: Location?
+    /// A video's length in seconds.
+    public let duration: Double?
+    /// The user's caption, or else the one that came with the file.
+    public let caption: String?
+    /// The albums that it is in, with `/` between nested ones.
+    public let albums: [String]
     /// Why some or all of its text cannot be searched, as a clause such as "it needs a password".
     public let textProblem: String?
     /// Whether `Space.read` has yet to try it, or has tried and failed.

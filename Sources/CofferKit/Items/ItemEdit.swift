@@ -10,6 +10,8 @@ public struct ItemEdit: Sendable, Equatable {
     public var date: CalendarDate??
     /// The new correspondent.
     public var correspondent: String?
+    /// The new caption.
+    public var caption: String?
     /// Whether it is a favourite.
     public var isFavourite: Bool?
     /// Whether it is put away.
@@ -33,6 +35,7 @@ public struct ItemEdit: Sendable, Equatable {
         if let type { set(Assignment(.type, try Label.text(type, of: "type", limit: Label.longestName))) }
         if let date { set(Assignment(.date, date?.description ?? "")) }
         if let correspondent { set(Assignment(.correspondent, try Label.text(correspondent, of: "correspondent"))) }
+        if let caption { set(Assignment(.caption, try Label.text(caption, of: "caption"))) }
         if let isFavourite { set(Assignment(.favourite, isFavourite)) }
         if let isArchived { set(Assignment(.archived, isArchived)) }
 

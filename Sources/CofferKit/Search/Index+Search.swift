@@ -58,6 +58,7 @@ extension Query.Filter {
         case .kind(let key): ("kind = ?", key)
         case .type(let key): ("type_key = ?", key)
         case .folder(let key): ("instr(folder_key || '/', ?) = 1", key + "/")
+        case .album(let key): ("row IN (SELECT row FROM albums WHERE instr(name_key || '/', ?) = 1)", key + "/")
         case .correspondent(let key): ("instr(correspondent_key, ?) > 0", key)
         case .during(let period): ("instr(date, ?) = 1", period)
         case .after(let period): ("date > ?", period + "~")  // A tilde sorts after every day of the period.

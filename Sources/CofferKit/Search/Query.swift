@@ -12,6 +12,7 @@ struct Query: Equatable {
         case kind(String)
         case type(String)
         case folder(String)
+        case album(String)
         case correspondent(String)
         /// The document's date is within a year, month or day, which is given as the start of an ISO date.
         case during(String)
@@ -89,6 +90,7 @@ extension Query.Filter {
         case ("kind", _, _): self = .kind(key)
         case ("type", _, _): self = .type(key)
         case ("folder", _, _): self = .folder(Label.components(ofFolder: key).joined(separator: "/"))
+        case ("album", _, _): self = .album(Label.components(ofFolder: key).joined(separator: "/"))
         case ("correspondent", _, _): self = .correspondent(key)
         case ("year", _, let period?), ("date", _, let period?): self = .during(period)
         case ("after", _, let period?): self = .after(period)

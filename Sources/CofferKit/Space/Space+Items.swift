@@ -13,9 +13,10 @@ extension Space {
                     .damaged,
                     "some items' text is damaged or has not arrived. Run `coffer sync` or `coffer verify --repair`.")
             }
-            return try index.rows(matching: query, and: filter.filters, inTrash: filter.inTrash).compactMap {
+            let items = try index.rows(matching: query, and: filter.filters, inTrash: filter.inTrash).compactMap {
                 try index.record(row: $0)?.release(by: .listing).item
             }
+            return filter.order == .taken ? items.sortedByTimeTaken() : items
         }
     }
 

@@ -54,6 +54,7 @@ extension ItemRecord {
             maskedFields: maskedFields, fields: fields,
             trashed: trashing.map { Date(milliseconds: $0.time) }, isProtected: !marks.isEmpty, conflicts: conflicts,
             pages: entry.number(.pages), width: entry.number(.width), height: entry.number(.height),
+            taken: taken?.description, location: location, duration: duration, caption: caption, albums: albums,
             textProblem: textProblem, isUnread: isUnread)
         return Release(item: item, content: way == .listing || !marks.isEmpty ? nil : self)
     }

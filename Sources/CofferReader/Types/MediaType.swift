@@ -7,6 +7,9 @@ package struct MediaType: Hashable, Sendable {
     /// How many leading bytes `init(sniffing:)` wants.
     package static let sniffLength = 4096
 
+    /// No file has this type. A sidecar or a RAW file is read as it, for its metadata alone.
+    package static let details = MediaType(name: "application/x-details")
+
     /// The registered name, such as `application/pdf`.
     package let name: String
 
@@ -33,7 +36,8 @@ package struct MediaType: Hashable, Sendable {
         switch family {
         case .pdf, .text: true
         case .image: Self.readableImages.contains(name)
-        case .video, .office, .other: false
+        case .video: true
+        case .office, .other: self == .details
         }
     }
 

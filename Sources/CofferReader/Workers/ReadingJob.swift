@@ -22,12 +22,14 @@ final class ReadingJob: Sendable {
         guard languages.count <= ReadingLimits.languages else {
             throw ReaderError("more than \(ReadingLimits.languages) OCR languages are set")
         }
-        let format: DocumentFormat = type.family == .pdf ? .pdf : type.family == .image ? .image : .text
+        var format: DocumentFormat = type.family == .pdf ? .pdf : type.family == .image ? .image : .text
+        if type.family == .video { format = .video } else if type == .details { format = .details }
         let password = format == .pdf ? options.password ?? [] : []
         self.file = file
         self.options = options
         request = OpenRequest(
             format: format, languages: languages, password: Array(password.prefix(ReadingLimits.passwordBytes)),
-            wantsThumbnail: true, wantsText: options.wantsText)
+            wantsThumbnail: options.wantsThumbnail, wantsText: options.wantsText,
+            omittedMebibytes: options.omittedMebibytes)
     }
 }

@@ -14,7 +14,7 @@ struct WorkerDriver {
         do throws(Setback) {
             switch step {
             case .open:
-                return .success(try open(job, wantsThumbnail: true))
+                return .success(try open(job, wantsThumbnail: job.request.wantsThumbnail))
             case .page(let index):
                 if openJob !== job { _ = try open(job, wantsThumbnail: false) }
                 let reply = try ask(.page(index), for: job)

@@ -27,6 +27,7 @@ final class ImageDocument: Document {
         var outline = DocumentOutline(
             pageCount: isTIFF ? header.pageCount : 1, width: header.liesOnItsSide ? header.height : header.width,
             height: header.liesOnItsSide ? header.width : header.height)
+        outline.capture = Capture(picture: file.bytes, header: header)
         guard withThumbnail, outline.pageCount <= ReadingLimits.pages else { return outline }
         guard let page = try? decode(page: 0, forText: wantsText) else {
             outline.isDamaged = true

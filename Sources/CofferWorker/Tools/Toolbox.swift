@@ -11,6 +11,7 @@ protocol RunnableTool: WorkerTool {
 struct Toolbox {
     private static let tools: [any RunnableTool.Type] = [
         // One a line, in alphabetical order.
+        PreviewTool.self
     ]
 
     /// The first holds the settings.
