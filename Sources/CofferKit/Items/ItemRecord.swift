@@ -66,7 +66,7 @@ struct ItemRecord {
         guard let original, !isMarkdown else { return nil }
         if original.length == 0 { return "the file is empty" }
         if let problem = entry.text(.reading) { return problem }
-        if text != nil { return nil }
+        if text != nil || mediaType?.family == .video && !wasNeverRead { return nil }
         guard isReadable else { return "Coffer cannot read this kind of file (\(mediaType?.name ?? "unknown"))" }
         return wasNeverRead ? "it has not been read yet" : "no text was found in it"
     }

@@ -42,9 +42,12 @@ extension ItemRecord {
         var all = xmp.completed(by: own).completed(by: takeout)
         all.caption = xmp.caption ?? takeout.caption ?? own.caption
         all.taken = all.taken?.refined(by: own.taken)
+        // A photo of a letter keeps the date that is written on it.
+        let otherDate = entry.text(.date) == taken?.day ? nil : entry.text(.date)
+        let day = kind == .document ? otherDate ?? all.taken?.day : all.taken?.day ?? otherDate
         let texts: [(Field, String?)] = [
             (.taken, all.taken?.description), (.location, all.position?.description), (.caption, all.caption?.composed),
-            (.date, all.taken?.day ?? (entry.text(.date) == taken?.day ? nil : entry.text(.date))),
+            (.date, day),
         ]
         // A try that failed takes nothing away.
         let isWhole = ((original.map { [$0] } ?? []) + attachments.map(\.reading)).allSatisfy { $0.capture != nil }
