@@ -31,7 +31,7 @@ extension Arguments {
         guard !has(.archive) || !has(.unarchive) else { throw misuse("give --archive or --unarchive, not both") }
         edit.isArchived = has(.archive) ? true : has(.unarchive) ? false : nil
         edit.expires = try text(.expires).map { $0.isEmpty ? nil : try CalendarDate(parsing: $0) }
-        let named = [Option.title, .folder, .type, .date, .correspondent].compactMap { option in
+        let named = [Option.title, .folder, .type, .date, .correspondent, .caption].compactMap { option in
             text(option).map { (option.name, $0) }
         }
         let pairs = try texts(.set).map { pair in
@@ -48,6 +48,7 @@ extension Arguments {
             case "type": edit.type = value
             case "date": edit.date = .some(value.isEmpty ? nil : try CalendarDate(parsing: value))
             case "correspondent": edit.correspondent = value
+            case "caption": edit.caption = value
             case "favourite", "favorite":
                 edit.isFavourite = try !value.isEmpty && FieldValue(value, as: .boolean).text == "true"
             default: edit.fields[name] = value

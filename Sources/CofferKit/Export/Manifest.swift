@@ -23,6 +23,8 @@ enum Manifest {
         var version: Int?
         var settings: [String: String]?
         var fields: [String: String]?
+        /// Those that stay when they are empty.
+        var albums: [String]?
     }
 
     /// One item. Only `file` is needed, so that a script can write a manifest too.
@@ -60,6 +62,9 @@ enum Manifest {
         var expires: String?
         var suggestion: String?
         var correspondent: String?
+        /// Empty if the user has cleared it.
+        var caption: String?
+        var albums: [String]?
         var favourite: Bool?
         var fields: [String: Value]?
         var added: String?
@@ -103,6 +108,7 @@ extension Manifest.Line {
         [
             (.kind, \.kind), (.title, \.title), (.name, \.name), (.folder, \.folder), (.type, \.type), (.date, \.date),
             (.correspondent, \.correspondent), (.expires, \.expires), (.suggestedTitle, \.suggestion),
+            (.caption, \.caption),
         ]
     }
 
@@ -111,6 +117,8 @@ extension Manifest.Line {
         for (field, path) in Self.textFields { self[keyPath: path] = entry.text(field) }
         (id, title, size, tags) = (record.id.description, record.title, record.original?.length, record.tags)
         (kind, favourite) = (record.kind.rawValue, record.isFavourite)
+        albums = record.albums.isEmpty ? nil : record.albums
+        if entry[.caption]?.isAutomatic == false { caption = caption ?? "" }
         fields = record.fields.mapValues { Value(type: $0.type.rawValue, value: $0.text) }
         added = Timestamp.text(record.added)
         modified = entry.number(.modified).map(Timestamp.text)
@@ -156,6 +164,8 @@ extension Manifest.Line {
         values += try Set(tags ?? []).map { Assignment(Field.tags[try Label.name($0, of: "tag")], true) }.map {
             automatic?.contains($0.field.name) == true ? $0.automatic : $0
         }
+        values += try Set((albums ?? []).map(Label.album)).map { Assignment(Field.albums[$0], true) }
+        if caption == "" { values.append(Assignment(.caption, "")) }
         if favourite == true { values.append(Assignment(.favourite, true)) }
         for (name, value) in fields ?? [:] {
             let field = Field.custom[try Label.name(name, of: "field's name")]

@@ -36,12 +36,14 @@ struct Filing {
             $0.replacing("\t", with: "  ").split(separator: "  ")
         }
         .map { String($0).trimmed }.filter { cell in
-                // Letters of several scripts in one line are a scan's noise.
-                let scripts = Set(cell.unicodeScalars.filter(\.properties.isAlphabetic).map { $0.value < 0x250 })
-                return (3...70).contains(cell.count) && cell.first?.isLowercase == false && scripts.count == 1 && !DocumentType.endsInPrice(cell)
-            }
+            // Letters of several scripts in one line are a scan's noise.
+            let scripts = Set(cell.unicodeScalars.filter(\.properties.isAlphabetic).map { $0.value < 0x250 })
+            return (3...70).contains(cell.count) && cell.first?.isLowercase == false && scripts.count == 1
+                && !DocumentType.endsInPrice(cell)
+        }
         func isName(_ cell: String) -> Bool {
-            cell.count { $0.isLetter || $0 == " " } * 5 >= cell.count * 4 && !cell.contains(":") && cell.split { !$0.isLetter }.contains { $0.count >= 4 }
+            cell.count { $0.isLetter || $0 == " " } * 5 >= cell.count * 4 && !cell.contains(":")
+                && cell.split { !$0.isLetter }.contains { $0.count >= 4 }
         }
         if type == .letter {
             let subject = cells.first { cell in
@@ -55,7 +57,9 @@ struct Filing {
             return type != .letter && wording.count <= 7 && !cell.contains(":") && wording.has(anyOf: type.names)
         }
         let first = cells.prefix(12).first { isName($0) && $0 != heading && !Wording($0).has(anyOf: type.names) }
-        let parts = [heading, [.contract, .id].contains(type) && heading != nil ? nil : first].map { $0.map { String($0.prefix { $0 != "," }) } }.compactMap { $0 }
+        let parts = [heading, [.contract, .id].contains(type) && heading != nil ? nil : first].map {
+            $0.map { String($0.prefix { $0 != "," }) }
+        }.compactMap { $0 }
         return parts.isEmpty ? nil : parts.joined(separator: " – ")
     }
 }

@@ -12,6 +12,8 @@ public struct ItemEdit: Sendable, Equatable {
     public var expires: CalendarDate??
     /// The new correspondent.
     public var correspondent: String?
+    /// The new caption.
+    public var caption: String?
     /// Whether it is a favourite.
     public var isFavourite: Bool?
     /// Whether it is put away.
@@ -36,6 +38,7 @@ public struct ItemEdit: Sendable, Equatable {
         if let date { set(Assignment(.date, date?.description ?? "")) }
         if let expires { set(Assignment(.expires, expires?.description ?? "")) }
         if let correspondent { set(Assignment(.correspondent, try Label.text(correspondent, of: "correspondent"))) }
+        if let caption { set(Assignment(.caption, try Label.text(caption, of: "caption"))) }
         if let isFavourite { set(Assignment(.favourite, isFavourite)) }
         if let isArchived { set(Assignment(.archived, isArchived)) }
 

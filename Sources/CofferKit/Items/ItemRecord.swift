@@ -43,8 +43,8 @@ struct ItemRecord {
     /// What is searched beside the title and the text.
     var labels: [String] {
         let fields = fields.sorted { $0.key < $1.key }.filter { $0.value.type != .boolean }.map(\.value.text)
-        let names = [name, correspondent, type, folder, entry.text(.issuer), entry.text(.account)]
-        return names.compactMap { $0 } + tags + fields + attachments.map(\.name)
+        let names = [name, correspondent, type, folder, entry.text(.issuer), entry.text(.account), caption]
+        return names.compactMap { $0 } + tags + albums + fields + attachments.map(\.name)
     }
 
     /// The text that is searched: a note's own, every side of a conflict too, and what was read from files.
@@ -77,7 +77,7 @@ struct ItemRecord {
         guard let original, !isMarkdown else { return nil }
         if original.length == 0 { return "the file is empty" }
         if let problem = entry.text(.reading) { return problem }
-        if text != nil { return nil }
+        if text != nil || mediaType?.family == .video && !wasNeverRead { return nil }
         guard isReadable else { return "Coffer cannot read this kind of file (\(mediaType?.name ?? "unknown"))" }
         return wasNeverRead ? "it has not been read yet" : "no text was found in it"
     }
