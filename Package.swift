@@ -43,6 +43,10 @@ let package = Package(
         .systemLibrary(name: "CZint", providers: [.apt(["libzint-dev"])]),
         .target(name: "CZXing", linkerSettings: [.linkedLibrary("ZXing")]),
         .target(name: "CChannel"),
+        .systemLibrary(name: "CLibXML", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
+        .systemLibrary(name: "CGsf", pkgConfig: "libgsf-1", providers: [.apt(["libgsf-1-dev"])]),
+        // gmime-3.0.pc has flags that SwiftPM refuses, so the worker names the headers' folder itself.
+        .systemLibrary(name: "CGMime", pkgConfig: "gobject-2.0", providers: [.apt(["libgmime-3.0-dev"])]),
 
         .target(name: "CofferMessages", dependencies: ["CChannel"]),
         .target(name: "CofferReader", dependencies: ["CofferMessages", "CChannel"]),
@@ -51,8 +55,9 @@ let package = Package(
             name: "CofferWorker",
             dependencies: [
                 "CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet", "CZBar", "CZint",
-                "CZXing",
-            ]),
+                "CZXing", "CExpat", "CLibXML", "CGsf", "CGMime",
+            ],
+            swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),
         .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),

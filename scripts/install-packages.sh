@@ -8,12 +8,13 @@ packages_for() {
         echo pkg-config libssl-dev libsodium-dev libsqlite3-dev libutf8proc-dev libseccomp-dev libvips-dev \
             libheif-dev libpoppler-glib-dev poppler-data libtesseract-dev libleptonica-dev tesseract-ocr-eng \
             libuchardet-dev libzxing-dev libzbar-dev libzint-dev libcurl4-openssl-dev fonts-dejavu-core \
-            fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev
+            fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev libgsf-1-dev libgmime-3.0-dev libxml2-dev
         ;;
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
-            wl-clipboard vim neovim nano emacs-nox micro
+            wl-clipboard vim neovim nano emacs-nox micro poppler-utils libreoffice-writer-nogui libreoffice-calc-nogui \
+            libreoffice-impress-nogui
         ;;
     lint) echo shellcheck python3 python3-venv ;;
     bench) echo python3 age restic time strace ;;

@@ -8,6 +8,8 @@ package enum WorkerFault: Int, Error, Sendable {
     case tooManyBarcodes
     /// The format cannot hold the text.
     case notDrawable
+    case encrypted, unknownFormat
+    case unpacksTooFar, tooManyEntries, declaresEntities, nestedTooDeeply, tooManyCells, mailTooLarge, tooManyParts
 }
 
 /// What a worker learnt by opening a document.
@@ -19,6 +21,8 @@ package struct DocumentOutline: Equatable, Sendable {
     package var thumbnail: [UInt8]
     /// The document opened, but part of it is missing.
     package var isDamaged: Bool
+    /// False if the pages are only sheets, or stretches of text between page breaks.
+    package var hasFixedPages = true
 
     package init(pageCount: Int, width: Int = 0, height: Int = 0, thumbnail: [UInt8] = [], isDamaged: Bool = false) {
         self.pageCount = pageCount
@@ -82,6 +86,7 @@ package enum WorkerReply: Equatable, Sendable {
             writer.put(outline.height)
             writer.put(outline.thumbnail)
             writer.put(outline.isDamaged)
+            writer.put(!outline.hasFixedPages)
         case .page(let page):
             writer.put(Tag.page.rawValue)
             writer.put(page.text.utf8)
@@ -120,11 +125,12 @@ package enum WorkerReply: Equatable, Sendable {
         case .capabilities:
             self = .capabilities(languages: try reader.languages(atMost: 1024), hasLandlock: try reader.flag())
         case .opened:
-            let outline = DocumentOutline(
+            var outline = DocumentOutline(
                 pageCount: try reader.number(in: 1...ReadingLimits.pages),
                 width: try reader.number(in: 0...ReadingLimits.pixels),
                 height: try reader.number(in: 0...ReadingLimits.pixels),
                 thumbnail: try reader.bytes(atMost: ReadingLimits.thumbnailBytes), isDamaged: try reader.flag())
+            outline.hasFixedPages = try !reader.flag()
             guard outline.thumbnail.isEmpty || ThumbnailCheck.accepts(outline.thumbnail) else {
                 throw MalformedMessage()
             }

@@ -1,6 +1,7 @@
 /// The parser that a document is meant for.
 package enum DocumentFormat: Int, Sendable {
     case pdf, image, text
+    case office, mail
 }
 
 /// How to open the document whose memory file travels with the request.

@@ -82,7 +82,7 @@ struct ReadingProgress {
     private mutating func record(_ outline: DocumentOutline) {
         guard format != .text || outline.pageCount == 1 else { return record(.garbled, of: .open) }
         if options.wantsText { reading.pages = Array(repeating: "", count: outline.pageCount) }
-        if format != .text { reading.pageCount = outline.pageCount }
+        if format != .text, outline.hasFixedPages { reading.pageCount = outline.pageCount }
         if format == .image { (reading.width, reading.height) = (outline.width, outline.height) }
         if !outline.thumbnail.isEmpty { reading.thumbnail = outline.thumbnail }
         if outline.isDamaged { setbacks[-1] = .fault(.damaged) }

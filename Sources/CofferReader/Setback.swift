@@ -42,6 +42,18 @@ enum Setback: Error {
         case .fault(.noRecognition): "the OCR language files could not be loaded"
         case .fault(.tooManyBarcodes): "\(subject) has more than \(ReadingLimits.barcodesPerPage) barcodes"
         case .fault(.notDrawable): "the format cannot hold the text"
+        case .fault(.encrypted): "it is encrypted, and only a copy that is not can be read"
+        case .fault(.unknownFormat): "it is not one of the office formats that Coffer reads"
+        case .fault(.unpacksTooFar):
+            "it would unpack to over \(ReadingLimits.expansion) times its size, or \(ReadingLimits.unpackedBytes >> 20) MiB"
+        case .fault(.tooManyEntries): "it holds more than \(ReadingLimits.zipEntries) files"
+        case .fault(.declaresEntities): "its XML declares entities, which are never expanded or fetched"
+        case .fault(.nestedTooDeeply): "it is nested more than \(ReadingLimits.nesting) deep"
+        case .fault(.tooManyCells): "it has more than \(ReadingLimits.cells) cells"
+        case .fault(.mailTooLarge): "the message is larger than \(ReadingLimits.mailBytes >> 20) MiB"
+        case .fault(.tooManyParts):
+            "it has more than \(ReadingLimits.mailParts) parts, \(ReadingLimits.mailNesting) levels of them, "
+                + "or \(ReadingLimits.mailAttachments) attachments or \(ReadingLimits.mailBytes >> 19) MiB of them"
         }
     }
 }

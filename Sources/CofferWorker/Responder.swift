@@ -65,6 +65,8 @@ struct Responder {
         case .pdf: try PDFDocument(file, password: request.password)
         case .image: try ImageDocument(file, wantsText: request.wantsText)
         case .text: TextDocument(file: file)
+        case .office: try OfficeDocument(file)
+        case .mail: MailDocument(parts: try MailParts(file))
         }
     }
 

@@ -14,6 +14,10 @@ import Testing
             "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", .office
         ),
         (zip("a.pdf%PDF-1.4\n1 0 obj"), "application/zip", .other),
+        ("From: a@example.org\r\nSubject: Hello\r\n\r\nHello", "message/rfc822", .mail),
+        ("From - Thu Mar 14 08:00:00 2024\nReceived: by a\n\tfor b\nX-Long: cut", "message/rfc822", .mail),
+        ("From: Accounts\nTo: All staff\nSubject: A memo\n\nHello", "text/plain", .text),
+        ("From 10:30 on\nNote: ask a@example.org\n", "text/plain", .text),
         ("{\\rtf1 Hello}", "application/rtf", .office),
         ("\n\n%PDF-1.4\n1 0 obj", "application/pdf", .pdf),
         ("A PDF starts with %PDF-1.4 and then has 1 0 obj", "text/plain", .text),
@@ -26,7 +30,7 @@ import Testing
         let type = MediaType(sniffing: Array(head.utf8))
         #expect(type == MediaType(name: name))
         #expect(type.family == family)
-        #expect(type.isReadable == [.pdf, .image, .text].contains(family))
+        #expect(type.isReadable == [.pdf, .image, .text, .office, .mail].contains(family))
     }
 
     @Test(arguments: [64, 256, 4096])

@@ -18,7 +18,8 @@ extension JSON {
         if [.note, .code, .card].contains(item.kind) { members.append(("pinned", JSON(item.isFavourite))) }
         if item.kind == .note || item.isArchived { members.append(("archived", JSON(item.isArchived))) }
         if let time = item.modified { members.append(("modified", JSON(Timestamp.text(time)))) }
-        if item.kind == .note || !item.attachments.isEmpty {
+        if item.kind == .mail { members += [("subject", JSON(item.subject)), ("from", JSON(item.sender))] }
+        if item.kind == .note || item.kind == .mail || !item.attachments.isEmpty {
             let files = JSON(item.attachments) {
                 ["name": JSON($0.name), "size": JSON($0.size), "media_type": JSON($0.mediaType)]
             }

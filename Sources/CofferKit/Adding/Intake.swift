@@ -267,6 +267,7 @@ extension Item.Kind {
         case .pdf, .text, .office: self = .document
         case .image: self = .photo
         case .video: self = .video
+        case .mail: self = .mail
         case .other: self = .file
         }
     }

@@ -31,7 +31,7 @@ extension Space {
             walk.skipped.forEach(intake.skip)
             for files in walk.files.batches(of: 1024) {
                 intake.take(
-                    files.map { file in
+                    splittingMailboxes: files.map { file in
                         let folder = ([base ?? file.top ?? ""] + file.folders).map(\.trimmed).filter { !$0.isEmpty }
                             .joined(
                                 separator: "/")

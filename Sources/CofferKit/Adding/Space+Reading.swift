@@ -39,10 +39,13 @@ extension Space {
             (try unique.filter { try index.record($0).map(isWanted) ?? false }, try index.entry(.space))
         }
         guard !wanted.isEmpty else { return ReadReport() }
+        let left = try unpackMail(among: wanted, settings: settings, monitor: monitor)
         let run = ReadingRun(
-            wanted, in: storage, reader: try vault.makeReader(), settings: settings, password: password,
-            monitor: monitor)
-        return try run.perform()
+            wanted.filter { left[$0] == nil }, in: storage, reader: try vault.makeReader(), settings: settings,
+            password: password, monitor: monitor)
+        var report = try run.perform()
+        report.add(left)
+        return report
     }
 }
 

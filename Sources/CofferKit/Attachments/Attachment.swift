@@ -29,7 +29,8 @@ extension ItemRecord {
 
     /// Those whose text is searched. A card's photos are never read, since they show its number.
     var readableAttachments: [Attachment] {
-        kind == .note ? attachments.filter { $0.size > 0 && MediaType(name: $0.mediaType).isReadable } : []
+        kind == .note || mediaType?.family == .mail && kind != .card
+            ? attachments.filter { $0.size > 0 && MediaType(name: $0.mediaType).isReadable } : []
     }
 
     /// The attachment that a user means by a name in any case, or by the name without its extension.

@@ -17,6 +17,8 @@ struct Field: Sendable {
     static let type = Field(name: "type")
     static let date = Field(name: "date")
     static let correspondent = Field(name: "correspondent")
+    static let subject = Field(name: "subject")
+    static let sender = Field(name: "from")
     static let favourite = Field(name: "favourite", rule: .member)
     static let text = Field(name: "text")
     static let thumbnail = Field(name: "thumbnail")

@@ -106,6 +106,10 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let textProblem: String?
     /// Whether `Space.read` has yet to try it, or has tried and failed.
     public let isUnread: Bool
+    /// A message's subject, once it has been read. Unlike the title, it cannot be edited.
+    public let subject: String?
+    /// The address that a message says it is from, once it has been read. Nothing proves it.
+    public let sender: String?
 }
 
 extension Date {

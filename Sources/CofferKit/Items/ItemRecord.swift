@@ -39,7 +39,8 @@ struct ItemRecord {
     var labels: [String] {
         let fields = fields.sorted { $0.key < $1.key }.filter { $0.value.type != .boolean }.map(\.value.text)
         let names = [name, correspondent, type, folder, entry.text(.issuer), entry.text(.account)]
-        return names.compactMap { $0 } + tags + fields + attachments.map(\.name)
+        let mail = [entry.text(.subject), entry.text(.sender)]
+        return (names + mail).compactMap { $0 } + tags + fields + attachments.map(\.name)
     }
 
     /// The text that is searched: a note's own, every side of a conflict too, and what was read from files.

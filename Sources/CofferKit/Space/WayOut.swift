@@ -54,7 +54,7 @@ extension ItemRecord {
             maskedFields: maskedFields, fields: fields,
             trashed: trashing.map { Date(milliseconds: $0.time) }, isProtected: !marks.isEmpty, conflicts: conflicts,
             pages: entry.number(.pages), width: entry.number(.width), height: entry.number(.height),
-            textProblem: textProblem, isUnread: isUnread)
+            textProblem: textProblem, isUnread: isUnread, subject: entry.text(.subject), sender: entry.text(.sender))
         return Release(item: item, content: way == .listing || !marks.isEmpty ? nil : self)
     }
 }

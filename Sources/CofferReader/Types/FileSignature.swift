@@ -27,6 +27,7 @@ struct FileSignature {
         if has("PK\u{3}\u{4}") { return zipName }
         if has("ustar\0", at: 257) || has("ustar  \0", at: 257) { return "application/x-tar" }
         if has("{\\rtf") { return "application/rtf" }
+        if MailCheck.accepts(head) { return "message/rfc822" }
         return isPDFAfterStrayBytes ? "application/pdf" : nil
     }
 

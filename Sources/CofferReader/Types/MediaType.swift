@@ -1,7 +1,7 @@
 /// What a file is, told from its bytes and never its name.
 package struct MediaType: Hashable, Sendable {
     package enum Family: Sendable {
-        case pdf, image, text, video, office, other
+        case pdf, image, text, video, office, mail, other
     }
 
     /// How many leading bytes `init(sniffing:)` wants.
@@ -22,6 +22,7 @@ package struct MediaType: Hashable, Sendable {
 
     package var family: Family {
         if name == "application/pdf" { return .pdf }
+        if name == "message/rfc822" { return .mail }
         if name.hasPrefix("image/") { return .image }
         if name.hasPrefix("text/") { return .text }
         if name.hasPrefix("video/") { return .video }
@@ -31,9 +32,9 @@ package struct MediaType: Hashable, Sendable {
     /// Whether the worker can get text or a thumbnail from it.
     package var isReadable: Bool {
         switch family {
-        case .pdf, .text: true
+        case .pdf, .text, .office, .mail: true
         case .image: Self.readableImages.contains(name)
-        case .video, .office, .other: false
+        case .video, .other: false
         }
     }
 

@@ -22,7 +22,8 @@ final class ReadingJob: Sendable {
         guard languages.count <= ReadingLimits.languages else {
             throw ReaderError("more than \(ReadingLimits.languages) OCR languages are set")
         }
-        let format: DocumentFormat = type.family == .pdf ? .pdf : type.family == .image ? .image : .text
+        let formats: [MediaType.Family: DocumentFormat] = [.pdf: .pdf, .image: .image, .office: .office, .mail: .mail]
+        let format = formats[type.family] ?? .text
         let password = format == .pdf ? options.password ?? [] : []
         self.file = file
         self.options = options

@@ -53,6 +53,8 @@ final class PDFDocument: Document {
         return result
     }
 
+    func page(_ index: Int) throws -> PDFPage { try PDFPage(document, index: index) }
+
     func pictures(ofPage index: Int) throws -> [Picture] {
         let page = try PDFPage(document, index: index)
         let scale = min(Self.ocrDotsPerPoint, Picture.largestScale(width: page.width, height: page.height))

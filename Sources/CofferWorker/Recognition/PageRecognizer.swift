@@ -4,6 +4,8 @@ import CofferMessages
 final class PageRecognizer {
     /// The languages that the open document asked for.
     var languages: [LanguageName] = []
+    /// Told where the words of each picture lie, once it is upright.
+    var onLines: (([RecognizedLine]) -> Void)?
 
     private let models: TrainedData
     private var engine: Tesseract?
@@ -45,6 +47,7 @@ final class PageRecognizer {
         var text = MergedText("")
         text.addNew(lines: Self.withoutJunk(lines, isDocument: page.looksLikeDocument).map(\.text))
         page.text = text.whole
+        onLines?(Self.withoutJunk(lines, isDocument: page.looksLikeDocument))
         return page
     }
 

@@ -3,6 +3,8 @@ struct TextLayer {
     let text: String
     /// One frame for each character that poppler gave.
     let glyphs: [Frame]
+    /// Those characters.
+    let scalars: [Unicode.Scalar]
     /// Whether the text can be taken for what the page shows.
     let isTrustworthy: Bool
 
@@ -10,6 +12,7 @@ struct TextLayer {
         let scalars = Array(raw.unicodeScalars)
         let isAligned = scalars.count == glyphs.count
         self.glyphs = glyphs
+        self.scalars = scalars
         text = String(withUnixLines: Array((isAligned ? Self.spaced(scalars, at: glyphs) : raw).utf8))
         isTrustworthy = isAligned && !Self.isGarbled(scalars)
     }

@@ -1,0 +1,123 @@
+import CofferMessages
+import CofferStore
+import Glibc
+
+/// Finds where the messages of an mbox begin, a window at a time. It looks at nothing in them: a worker does that.
+struct Mailbox {
+    private static let window = 1 << 20
+    /// How much is looked at on either side of a "From " line's start.
+    private static let margin = 2048
+
+    private let file: any ReadableFile
+    let stamp: FileStamp
+    private var (start, scanned) = (0, 1)
+
+    /// Nil unless the file begins as a mailbox does.
+    init?(_ file: any ReadableFile) throws {
+        guard try file.bytes(5, at: 0).elementsEqual("From ".utf8),
+            Self.beginsMessage(try file.bytes(Self.margin, at: 0), at: 0)
+        else { return nil }
+        (self.file, stamp) = (file, try file.stamp())
+    }
+
+    var isFinished: Bool { start == stamp.size }
+
+    /// The messages that end in the next window. End to end, all of them are the whole file.
+    mutating func nextMessages() throws -> [Message] {
+        let base = max(0, scanned - Self.margin)
+        let bytes = try file.bytes(scanned - base + Self.window + Self.margin, at: base)
+        guard try file.stamp() == stamp else { throw Self.changed }
+        let end = min(scanned + Self.window, stamp.size)
+        guard bytes.count >= end - base else { throw Self.changed }
+        var cuts: [Int] = []
+        bytes.withUnsafeBytes { buffer in
+            guard let first = buffer.baseAddress else { return }
+            var offset = scanned - base
+            while let hit = memchr(first + offset, Int32(UInt8(ascii: "F")), end - base - offset) {
+                let index = UnsafeRawPointer(hit) - first
+                if buffer[index - 1] == 0x0A, Self.beginsMessage(bytes, at: index) { cuts.append(base + index) }
+                offset = index + 1
+            }
+        }
+        if end == stamp.size { cuts.append(end) }
+        let ranges = zip([start] + cuts, cuts).map { $0..<$1 }
+        (start, scanned) = (cuts.last ?? start, end)
+        return ranges.map { Message(slice: FileSlice(whole: file, range: $0, path: file.path), whole: stamp) }
+    }
+
+    /// Mailboxes quote other lines that begin so, but a single message saved with its envelope does not. So a header
+    /// field must follow, and it must not be the first line of a MIME part, as that of an attached message can be.
+    private static func beginsMessage(_ bytes: [UInt8], at index: Int) -> Bool {
+        guard bytes[index...].starts(with: "From ".utf8) else { return false }
+        let after = bytes[index...].prefix(margin).split(separator: 0x0A, maxSplits: 1)
+        guard after.count == 2, MailLine.isEnvelope(after[0]), MailLine.fieldName(after[1]) != nil else { return false }
+        let before = bytes[..<index].suffix(margin).split(separator: 0x0A, omittingEmptySubsequences: false).dropLast(2)
+        let header = before.reversed().prefix { $0.first == 0x20 || $0.first == 0x09 || MailLine.fieldName($0) != nil }
+        return !header.contains { MailLine.fieldName($0) == "content-type" }
+            || before.dropLast(header.count).last?.starts(with: "--".utf8) != true
+    }
+
+    private static let changed = CofferError(.failed, "it changed while it was being read")
+
+    /// One message, which cannot be stored once its mailbox has changed.
+    struct Message: ReadableFile {
+        let slice: FileSlice
+        let whole: FileStamp
+
+        var path: FilePath { slice.path }
+
+        func stamp() throws -> FileStamp {
+            guard try slice.whole.stamp() == whole else { throw Mailbox.changed }
+            return FileStamp(size: slice.range.count, modified: whole.modified)
+        }
+
+        func fill(_ buffer: UnsafeMutableRawBufferPointer, from offset: Int) throws -> Int {
+            try slice.fill(buffer, from: offset)
+        }
+    }
+}
+
+extension Intake {
+    /// As `take`, but an mbox with several messages becomes an item for each, unless it is to be of another kind.
+    func take(splittingMailboxes arrivals: [Arrival]) {
+        var plain: [Arrival] = []
+        for arrival in arrivals {
+            let kind = arrival.item.values.first { $0.field.name == Field.kind.name }?.value
+            // A file that cannot be opened is reported by `take`.
+            guard failure == nil, kind?.elementsEqual(Item.Kind.mail.rawValue.utf8) ?? true,
+                let mailbox = try? Mailbox(arrival.open())
+            else {
+                plain.append(arrival)
+                continue
+            }
+            take(plain)
+            plain = []
+            take(mailbox, arriving: arrival)
+        }
+        take(plain)
+    }
+
+    private func take(_ mailbox: consuming Mailbox, arriving arrival: Arrival) {
+        let name = arrival.item.values.first { $0.field.name == Field.name.name }?.value ?? Array("message".utf8)
+        let stem = FileName(String(decoding: name, as: UTF8.self)).stem
+        var count = 0
+        do {
+            while !mailbox.isFinished {
+                if let failure { throw failure }
+                let messages = try mailbox.nextMessages()
+                if count == 0, messages.count == 1, mailbox.isFinished { return take([arrival]) }
+                take(
+                    messages.map { message in
+                        count += 1
+                        let values =
+                            arrival.item.values.filter { $0.field.name != Field.name.name }
+                            + [Assignment(.name, "\(stem)-\(count).eml")]
+                        let item = NewItem(source: "\(arrival.item.source), message \(count)", values: values)
+                        return Arrival(item: item, size: message.slice.range.count) { message }
+                    })
+            }
+        } catch {
+            skip(Skipped("\(arrival.item.source), from message \(count + 1) on", because: error))
+        }
+    }
+}
