@@ -20,7 +20,10 @@ extension Shell {
             let path = source.hasPrefix("/") ? source : scratch[source]
             let saves = targets.map { name in
                 let filter = Self.filters[URL(fileURLWithPath: name).pathExtension] ?? ""
-                let password = name.hasPrefix("locked") ? #", Setting("Password", "secret")"# : ""
+                let lock =
+                    name.hasSuffix("x")
+                    ? #"Setting("EncryptionData", Array(key, cipher))"# : #"Setting("Password", "secret")"#
+                let password = name.hasPrefix("locked") ? ", " + lock : ""
                 return
                     #"file.storeToURL("file://\#(scratch[name])", Array(Setting("FilterName", "\#(filter)")\#(password)))"#
             }
@@ -39,6 +42,12 @@ extension Shell {
             Setting = result
             End Function
             Sub Main
+            Dim key As New com.sun.star.beans.NamedValue
+            key.Name = "OOXPassword"
+            key.Value = "secret"
+            Dim cipher As New com.sun.star.beans.NamedValue
+            cipher.Name = "CryptoType"
+            cipher.Value = "Standard"
             On Error Resume Next
             \(steps.joined(separator: "\n"))
             StarDesktop.terminate()

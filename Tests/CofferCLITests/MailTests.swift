@@ -90,6 +90,15 @@ struct MailTests {
         #expect(try shell.names(found: "kilowatt nestling Jurgen billing@example.org Wren") == ["bill"])
     }
 
+    @Test func aMessageSentAsAPlainFileIsOpenedToo() throws {
+        let shell = try Shell()
+        let inner = Data(Self.mixed("Inner", boundary: "c", [Self.attached("bill.txt", "nestling")]).utf8)
+        let part = "Content-Type: application/octet-stream; name=old.eml\nContent-Transfer-Encoding: base64\n\n"
+        try shell.scratch.write("outer.eml", Self.mixed("Outer", [part + inner.base64EncodedString()]))
+        #expect(try Self.attachments(of: shell.added("outer.eml")["outer.eml"]) == ["bill.txt", "old.eml"])
+        #expect(try shell.names(found: "nestling") == ["outer.eml"])
+    }
+
     @Test(arguments: ["\n", "\r\n"])
     func aMailboxIsSplitAcrossWindowsAndAddedOnce(lineEnd: String) throws {
         let shell = try Shell()

@@ -89,6 +89,9 @@ extension Space {
             if source != nil, let problem {
                 notify("Only the stored text of \(label) was converted, since \(problem).")
             }
+            if let gap = try withState({ try $0.index.existingRecord(id).entry.text(.reading) }) {
+                notify("Some text of \(label) may be missing: \(gap).")
+            }
             return (item, bytes)
         } catch let error as ReaderError {
             try monitor.checkCancellation()

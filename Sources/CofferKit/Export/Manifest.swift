@@ -86,6 +86,8 @@ enum Manifest {
         var secrets: [String: String]?
         /// Its format, a colon and its text.
         var barcode: String?
+        var subject: String?
+        var from: String?
     }
 
     static func encode(_ value: some Encodable) throws -> [UInt8] {
@@ -100,7 +102,7 @@ extension Manifest.Line {
     private static var textFields: [(field: Field, path: WritableKeyPath<Self, String?>)] {
         [
             (.kind, \.kind), (.title, \.title), (.name, \.name), (.folder, \.folder), (.type, \.type), (.date, \.date),
-            (.correspondent, \.correspondent),
+            (.correspondent, \.correspondent), (.subject, \.subject), (.sender, \.from),
         ]
     }
 

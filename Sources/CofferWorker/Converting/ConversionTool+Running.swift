@@ -67,11 +67,11 @@ extension ConversionTool: RunnableTool {
         let typed = PlacedWord.words(in: layer).map { PageLayout($0).blocks } ?? Page(plain: layer.text).blocks
         func words(_ text: String) -> [Substring] { text.lowercased().split { !$0.isLetter && !$0.isNumber } }
         let known = Set(words(layer.text))
-        // A scan's own text layer may be an earlier OCR of it, which differs in a word here and there.
+        // Type that has about as many words as OCR saw is an earlier OCR of the page, and differs here and there.
+        let isReadTwice = words(layer.text).count * 2 >= seen.count
         let new = PageLayout(seen).blocks.filter { block in
             let all = words(Page(blocks: [block]).text)
-            return all.isEmpty
-                || all.count(where: known.contains) * 2 < all.count + (known.count < seen.count / 2 ? all.count : 0)
+            return all.isEmpty || all.count(where: known.contains) * (isReadTwice ? 2 : 1) < all.count
         }
         let shown = Set(words(Page(blocks: typed + new).text))
         let rest = new + extras.filter { !words($0).allSatisfy(shown.contains) }.map(Page.Block.paragraph)

@@ -7,6 +7,8 @@ struct PageLayout {
 
     /// In line heights. A space is about 0.25, and 0.5 in type of fixed width.
     private static let cellGap = 0.75
+    /// Two amounts are seldom one cell, so less parts them.
+    private static let figureGap = 0.4
     private static let paragraphGap = 0.55
     private static let tableGap = 2.5
 
@@ -42,9 +44,7 @@ struct PageLayout {
         return rows.map { row in
             var runs: Line = []
             for word in row.sorted(by: { $0.frame.left < $1.frame.left }) {
-                if let last = runs.last?.frame,
-                    word.frame.left - last.right < min(last.height, word.frame.height) * cellGap
-                {
+                if let last = runs.last, continues(last, with: word) {
                     runs[runs.count - 1].append(word)
                 } else {
                     runs.append(word)
@@ -52,6 +52,16 @@ struct PageLayout {
             }
             return runs
         }
+    }
+
+    private static func continues(_ run: PlacedWord, with word: PlacedWord) -> Bool {
+        let ends: [Substring] = [run.text.suffix(40).split(separator: " ").last ?? "", word.text[...]]
+        let areFigures = ends.allSatisfy { text in
+            text.last != "." && text.last != "," && text.contains(where: ".,".contains)
+                && text.contains(where: \.isNumber) && !text.contains(where: \.isLetter)
+        }
+        let height = min(run.frame.height, word.frame.height)
+        return word.frame.left - run.frame.right < height * (areFigures ? figureGap : cellGap)
     }
 
     /// Lines of several runs that lie close together. Two lines of one run may lie between them, as wrapped cells do.
@@ -64,9 +74,25 @@ struct PageLayout {
             }
             // A sentence that runs under two cells is not one of them.
             if lines[index].count == 1, lines[last].count(where: { overlap($0.frame, below) }) > 1 { break }
-            if lines[index].count > 1 { last = index }
+            guard lines[index].count > 1 else { continue }
+            let isApart = below.top - above.bottom > min(above.height, below.height) * paragraphGap
+            if isApart, lines[index].count != lines[last].count, !isAligned(lines[index], with: lines[...last]) {
+                break
+            }
+            last = index
         }
         return lines[...last]
+    }
+
+    /// Whether most of a line's runs share an edge or a centre with one in the rows just above.
+    private static func isAligned(_ line: Line, with rows: ArraySlice<Line>) -> Bool {
+        let above = rows.suffix(20).joined().map(\.frame)
+        let aligned = line.map(\.frame).count { run in
+            above.contains {
+                min(abs($0.left - run.left), abs($0.right - run.right), abs($0.centreX - run.centreX)) < run.height / 2
+            }
+        }
+        return aligned * 2 > line.count
     }
 
     /// A line goes on in the next if that is close below, of the same size, and would not have fitted its first word.

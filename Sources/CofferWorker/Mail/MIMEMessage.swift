@@ -8,12 +8,12 @@ final class MIMEMessage {
 
     private static let library: Void = g_mime_init()
 
-    init(_ file: MappedFile) throws {
-        guard file.bytes.count <= ReadingLimits.mailBytes else { throw WorkerFault.mailTooLarge }
+    init(_ bytes: UnsafeRawBufferPointer) throws {
+        guard bytes.count <= ReadingLimits.mailBytes else { throw WorkerFault.mailTooLarge }
         // GMime builds every part before any can be counted.
-        guard !file.holds("\n--", moreThan: ReadingLimits.mailBoundaries) else { throw WorkerFault.tooManyParts }
+        guard !bytes.holds("\n--", moreThan: ReadingLimits.mailBoundaries) else { throw WorkerFault.tooManyParts }
         Self.library
-        let stream = Self.withoutEnvelope(file.bytes).withUnsafeBytes {
+        let stream = Self.withoutEnvelope(bytes).withUnsafeBytes {
             g_mime_stream_mem_new_with_buffer($0.baseAddress?.assumingMemoryBound(to: CChar.self), $0.count)
         }
         defer { g_object_unref(stream) }

@@ -11,12 +11,13 @@ struct MailParts {
         case body(Object, isAlternative: Bool)
     }
 
-    /// Valid while `message` lives.
     private(set) var passages: [Passage] = []
     private(set) var attachments: [(name: String, bytes: [UInt8])] = []
     /// Why something was left out.
     private(set) var fault: WorkerFault?
     let message: MIMEMessage
+    /// They own the objects in `passages`.
+    private var messages: [MIMEMessage] = []
     private var partsLeft = ReadingLimits.mailParts
     private var bytesLeft = ReadingLimits.mailBytes * 2
 
@@ -27,11 +28,11 @@ struct MailParts {
     ]
     private static let suffixes = [
         "application/pdf": ".pdf", "image/jpeg": ".jpg", "image/png": ".png", "image/gif": ".gif", "text/plain": ".txt",
-        "text/html": ".html", "text/calendar": ".ics", "text/csv": ".csv",
+        "text/html": ".html", "text/calendar": ".ics", "text/csv": ".csv", "message/rfc822": ".eml",
     ]
 
     init(_ file: MappedFile) throws {
-        message = try MIMEMessage(file)
+        message = try MIMEMessage(file.bytes)
         take(message, depth: 0)
     }
 
@@ -51,6 +52,7 @@ struct MailParts {
     }
 
     private mutating func take(_ message: MIMEMessage, depth: Int) {
+        messages.append(message)
         passages.append(.heading(message.heading))
         guard let body = g_mime_message_get_mime_part(message.pointer) else { return }
         take(body, depth: depth, isAlternative: false, isRelated: false)
@@ -98,6 +100,13 @@ struct MailParts {
             isRelated && !isAttached && type.hasPrefix("image/") && g_mime_object_get_content_id(object) != nil
         guard !isShown || bytes.count >= Self.smallestPicture, !bytes.isEmpty || !name.isEmpty else { return }
         attach(bytes, as: name.isEmpty ? "attachment" + Self.suffixes[type, default: ""] : name)
+        // GMime leaves a message unopened if it was encoded, or sent as a plain file.
+        guard type == "message/rfc822" || name.lowercased().hasSuffix(".eml"), fault != .tooManyParts else { return }
+        do {
+            take(try bytes.withUnsafeBytes(MIMEMessage.init), depth: depth + 1)
+        } catch {
+            if error as? WorkerFault != .damaged { fault = .tooManyParts }
+        }
     }
 
     private mutating func attach(_ bytes: [UInt8], as name: String) {

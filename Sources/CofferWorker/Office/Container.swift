@@ -1,6 +1,5 @@
 import CGsf
 import CofferMessages
-import Glibc
 
 /// The files in a zip or in an OLE compound file, through libgsf, which gives no more than a file's stated size.
 final class Container {
@@ -12,7 +11,7 @@ final class Container {
     init(_ file: MappedFile) throws {
         let isZip = file.bytes.starts(with: "PK".utf8)
         // libgsf takes time by the square of the number of entries.
-        guard !isZip || !file.holds("PK\u{1}\u{2}", moreThan: ReadingLimits.zipEntries) else {
+        guard !isZip || !file.bytes.holds("PK\u{1}\u{2}", moreThan: ReadingLimits.zipEntries) else {
             throw WorkerFault.tooManyEntries
         }
         let start = file.bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)
@@ -65,20 +64,5 @@ final class Container {
             current = child
         }
         return current
-    }
-}
-
-extension MappedFile {
-    /// Whether a mark occurs more than `limit` times.
-    func holds(_ mark: StaticString, moreThan limit: Int) -> Bool {
-        guard let start = bytes.baseAddress else { return false }
-        var (offset, count) = (0, 0)
-        while count <= limit, let hit = memchr(start + offset, Int32(mark.utf8Start.pointee), bytes.count - offset) {
-            offset = UnsafeRawPointer(hit) - start
-            let fits = bytes.count - offset >= mark.utf8CodeUnitCount
-            if fits, memcmp(hit, mark.utf8Start, mark.utf8CodeUnitCount) == 0 { count += 1 }
-            offset += 1
-        }
-        return count > limit
     }
 }
