@@ -10,12 +10,14 @@ packages_for() {
             libuchardet-dev libzxing-dev libzbar-dev libzint-dev libcurl4-openssl-dev fonts-dejavu-core \
             fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev
         echo libavformat-dev libavcodec-dev libswscale-dev
+        echo libgsf-1-dev libgmime-3.0-dev libxml2-dev
         ;;
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
             wl-clipboard vim neovim nano emacs-nox micro
         echo ffmpeg libimage-exiftool-perl
+        echo poppler-utils libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui
         ;;
     lint) echo shellcheck python3 python3-venv ;;
     bench) echo python3 age restic time strace libvips-tools libimage-exiftool-perl ;;

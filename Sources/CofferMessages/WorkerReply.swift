@@ -9,6 +9,8 @@ package enum WorkerFault: Int, Error, Sendable {
     /// The format cannot hold the text.
     case notDrawable
     case noVideoLibraries, frameTooLarge
+    case encrypted, unknownFormat
+    case unpacksTooFar, tooManyEntries, declaresEntities, nestedTooDeeply, tooManyCells, mailTooLarge, tooManyParts
 }
 
 /// What a worker learnt by opening a document.
@@ -21,6 +23,8 @@ package struct DocumentOutline: Equatable, Sendable {
     /// The document opened, but part of it is missing.
     package var isDamaged: Bool
     package var capture = Capture()
+    /// False if the pages are only sheets, or stretches of text between page breaks.
+    package var hasFixedPages = true
 
     package init(pageCount: Int, width: Int = 0, height: Int = 0, thumbnail: [UInt8] = [], isDamaged: Bool = false) {
         self.pageCount = pageCount
@@ -85,6 +89,7 @@ package enum WorkerReply: Equatable, Sendable {
             writer.put(outline.thumbnail)
             writer.put(outline.isDamaged)
             writer.put(outline.capture)
+            writer.put(!outline.hasFixedPages)
         case .page(let page):
             writer.put(Tag.page.rawValue)
             writer.put(page.text.utf8)
@@ -129,6 +134,7 @@ package enum WorkerReply: Equatable, Sendable {
                 height: try reader.number(in: 0...ReadingLimits.pixels),
                 thumbnail: try reader.bytes(atMost: ReadingLimits.thumbnailBytes), isDamaged: try reader.flag())
             outline.capture = try reader.capture()
+            outline.hasFixedPages = try !reader.flag()
             guard outline.thumbnail.isEmpty || ThumbnailCheck.accepts(outline.thumbnail) else {
                 throw MalformedMessage()
             }

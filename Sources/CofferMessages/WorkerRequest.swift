@@ -4,6 +4,7 @@ package enum DocumentFormat: Int, Sendable {
     case video
     /// A file of which only the metadata is read.
     case details
+    case office, mail
 }
 
 /// How to open the document whose memory file travels with the request.

@@ -84,7 +84,7 @@ struct ReadingProgress {
         reading.capture = outline.capture
         if format == .video || format == .details { return record(textless: outline) }
         if options.wantsText { reading.pages = Array(repeating: "", count: outline.pageCount) }
-        if format != .text { reading.pageCount = outline.pageCount }
+        if format != .text, outline.hasFixedPages { reading.pageCount = outline.pageCount }
         if format == .image { (reading.width, reading.height) = (outline.width, outline.height) }
         if !outline.thumbnail.isEmpty { reading.thumbnail = outline.thumbnail }
         if outline.isDamaged { setbacks[-1] = .fault(.damaged) }

@@ -67,6 +67,8 @@ struct Responder {
         case .text: TextDocument(file: file)
         case .video: try VideoDocument(file, omittedMebibytes: request.omittedMebibytes)
         case .details: DetailsDocument(file: file)
+        case .office: try OfficeDocument(file)
+        case .mail: MailDocument(parts: try MailParts(file))
         }
     }
 

@@ -22,7 +22,8 @@ extension JSON {
         if let title = item.suggestedTitle { members.append(("suggested_title", JSON(title))) }
         if !item.automaticFields.isEmpty { members.append(("automatic", JSON(item.automaticFields))) }
         if let time = item.modified { members.append(("modified", JSON(Timestamp.text(time)))) }
-        if item.kind == .note || !item.attachments.isEmpty {
+        if item.kind == .mail { members += [("subject", JSON(item.subject)), ("from", JSON(item.sender))] }
+        if item.kind == .note || item.kind == .mail || !item.attachments.isEmpty {
             let files = JSON(item.attachments) {
                 ["name": JSON($0.name), "size": JSON($0.size), "media_type": JSON($0.mediaType)]
             }

@@ -24,7 +24,7 @@ struct Command: Sendable {
             ]
         ),
         ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
-        ("Paperwork", [.watch, .drop, .privacyScan]),
+        ("Paperwork", [.convert, .watch, .drop, .privacyScan]),
         ("Finding", [.list, .search, .show]),
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
         ("Sign-in codes", [.code, .codeList, .codeAdd, .codeNext, .codeEdit, .codeImport, .codeExport]),

@@ -43,7 +43,7 @@ extension Space {
                 let item = NewItem(source: file.path.description, values: values, parts: groups.parts(of: file))
                 return Arrival(item: item, size: file.size) { try disk.open(file.path) }
             }
-            for files in groups.items.batches(of: 1024) { intake.take(files.map(arrival)) }
+            for files in groups.items.batches(of: 1024) { intake.take(splittingMailboxes: files.map(arrival)) }
             intake.finish()
             // What came with a file that could not be stored is stored by itself, or else named.
             let failed = Set(intake.skipped.map(\.source))

@@ -93,6 +93,8 @@ enum Manifest {
         var secrets: [String: String]?
         /// Its format, a colon and its text.
         var barcode: String?
+        var subject: String?
+        var from: String?
     }
 
     static func encode(_ value: some Encodable) throws -> [UInt8] {
@@ -108,7 +110,7 @@ extension Manifest.Line {
         [
             (.kind, \.kind), (.title, \.title), (.name, \.name), (.folder, \.folder), (.type, \.type), (.date, \.date),
             (.correspondent, \.correspondent), (.expires, \.expires), (.suggestedTitle, \.suggestion),
-            (.caption, \.caption),
+            (.caption, \.caption), (.subject, \.subject), (.sender, \.from),
         ]
     }
 

@@ -19,6 +19,8 @@ struct Field: Sendable {
     static let correspondent = Field(name: "correspondent")
     static let expires = Field(name: "expires")
     static let suggestedTitle = Field(name: "suggested-title")
+    static let subject = Field(name: "subject")
+    static let sender = Field(name: "from")
     static let favourite = Field(name: "favourite", rule: .member)
     static let text = Field(name: "text")
     static let thumbnail = Field(name: "thumbnail")

@@ -22,8 +22,10 @@ final class ReadingJob: Sendable {
         guard languages.count <= ReadingLimits.languages else {
             throw ReaderError("more than \(ReadingLimits.languages) OCR languages are set")
         }
-        var format: DocumentFormat = type.family == .pdf ? .pdf : type.family == .image ? .image : .text
-        if type.family == .video { format = .video } else if type == .details { format = .details }
+        let formats: [MediaType.Family: DocumentFormat] = [
+            .pdf: .pdf, .image: .image, .office: .office, .mail: .mail, .video: .video,
+        ]
+        let format = type == .details ? .details : formats[type.family] ?? .text
         let password = format == .pdf ? options.password ?? [] : []
         self.file = file
         self.options = options

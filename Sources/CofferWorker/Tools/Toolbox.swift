@@ -11,7 +11,9 @@ protocol RunnableTool: WorkerTool {
 struct Toolbox {
     private static let tools: [any RunnableTool.Type] = [
         // One a line, in alphabetical order.
-        PreviewTool.self
+        ConversionTool.self,
+        MailTool.self,
+        PreviewTool.self,
     ]
 
     /// The first holds the settings.
