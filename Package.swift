@@ -47,11 +47,13 @@ let package = Package(
         .target(name: "CofferMessages", dependencies: ["CChannel"]),
         .target(name: "CofferReader", dependencies: ["CofferMessages", "CChannel"]),
         .target(name: "CofferSandbox", dependencies: ["CSeccomp"]),
+        .target(name: "CofferStripping", dependencies: ["CofferMessages", "CExpat", "CZlib"]),
         .executableTarget(
             name: "CofferWorker",
             dependencies: [
                 "CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet", "CZBar", "CZint",
                 "CZXing",
+                "CofferStripping",
             ]),
 
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),

@@ -13,7 +13,8 @@ packages_for() {
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
-            wl-clipboard vim neovim nano emacs-nox micro
+            wl-clipboard vim neovim nano emacs-nox micro \
+            libimage-exiftool-perl ffmpeg libheif-examples
         ;;
     lint) echo shellcheck python3 python3-venv ;;
     bench) echo python3 age restic time strace ;;

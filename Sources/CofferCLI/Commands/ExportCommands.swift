@@ -55,21 +55,25 @@ extension Command {
             `coffer import` restores everything. With no ITEM, the whole space goes: its settings too,
             and its trash below .trash. No file is replaced: a name that is taken gets a number.
             Notes become Markdown files. Codes and cards are left out unless you ask for their secrets.
+            --strip, or else the export.strip setting, cleans the copies of pictures and videos.
+            A file that cannot be cleaned is skipped and named.
             """,
-        options: [.to, .query, .withSecrets],
+        options: [.to, .query, .withSecrets, .strip],
         examples: ["coffer export --to ~/coffer-export", "coffer export --query 'tag:tax year:2024' --to ~/accountant"]
     ) { call in
         guard let folder = call.arguments.path(.to) else { throw call.arguments.misuse("say where to, with --to DIR") }
+        let strip = try call.arguments.stripping()
         let confirmed = try call.arguments.has(.withSecrets) ? call.confirmedSpace() : nil
         let space = try confirmed?.space ?? call.space()
         let ids = try call.chosenItems(in: space)?.map(\.id)
         let report = try call.monitored {
-            try space.export(ids, to: folder, secrets: confirmed?.confirmation, monitor: $0)
+            try space.export(ids, to: folder, secrets: confirmed?.confirmation, strip: strip, monitor: $0)
         }
         let exported = JSON(report.exported) { ["id": JSON($0.id.description), "file": JSON($0.file)] }
         let json: JSON = [
             "exported": exported, "skipped": JSON(report.skipped), "left_out": JSON(report.leftOut),
-            "manifest": JSON(report.manifest),
+            "manifest": JSON(report.manifest), "stripped": report.exported.strippedJSON,
+            "not_cleaned": report.exported.notCleanedJSON,
         ]
         call.output(json) {
             for file in report.exported.compactMap(\.file) + [report.manifest] {
@@ -82,6 +86,7 @@ extension Command {
                 source: "the \($0.kind.rawValue) \($0.label)", reason: "it holds a secret, which --with-secrets writes")
         }
         call.console.sayAll(secret, as: "Left out")
+        call.console.sayStripping(of: report.exported, asked: strip)
         let trashed = report.exported.count { $0.file?.hasPrefix(".trash/") == true }
         let note = trashed == 0 ? "" : ", \(trashed) of them from the trash into .trash"
         call.console.say("Exported \(counted(report.exported.count, "item"))\(note). The files are not encrypted.")

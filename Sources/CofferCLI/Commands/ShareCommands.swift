@@ -22,8 +22,10 @@ extension Command {
             The file holds the originals, with their details and text. It is sealed to age recipients,
             or else to a password of \(ShareSeal.shortestPassword) characters or more. The receiver runs `coffer import FILE`,
             or without Coffer `age -d FILE | tar x`. No file is replaced.
+            --strip, or else the export.strip setting, cleans the copies of pictures and videos.
+            If one file cannot be cleaned, nothing is written.
             """,
-        options: [.to, .query, .sharePassword, .recipient, .recipientsFile],
+        options: [.to, .query, .sharePassword, .recipient, .recipientsFile, .strip],
         examples: [
             "coffer share passport lease --to papers.age",
             "coffer share --query 'tag:tax year:2024' --to tax.age --recipients-file accountant.txt",
@@ -32,6 +34,7 @@ extension Command {
         guard let file = call.arguments.path(.to), file != FilePath("-") else {
             throw call.arguments.misuse("name the file to write, with --to FILE")
         }
+        let strip = try call.arguments.stripping()
         let makeSeal = try call.shareSeal()
         let (space, items) = try call.spaceAndItems()
         try space.requireComplete()
@@ -39,14 +42,19 @@ extension Command {
         let seal = try makeSeal()
         let shared: [ExportReport.Exported]
         do {
-            shared = try call.monitored { try space.share(items.map(\.id), to: file, sealedTo: seal, monitor: $0) }
+            shared = try call.monitored {
+                try space.share(items.map(\.id), to: file, sealedTo: seal, strip: strip, monitor: $0)
+            }
         } catch let error as CofferError where error.code == .cancelled {
             throw CofferError(.failed, "interrupted. No file was written.")
         }
         let sharedJSON = JSON(shared) { ["id": JSON($0.id.description), "file": JSON($0.file)] }
-        call.output(["file": JSON(file.description), "shared": sharedJSON]) {
-            call.console.print(file.description.escaped())
-        }
+        let json: JSON = [
+            "file": JSON(file.description), "shared": sharedJSON, "stripped": shared.strippedJSON,
+            "not_cleaned": shared.notCleanedJSON,
+        ]
+        call.output(json) { call.console.print(file.description.escaped()) }
+        call.console.sayStripping(of: shared, asked: strip)
         call.console.say(
             "Shared \(counted(shared.count, "item")), with details and text. `coffer import` or `age -d` opens the file."
         )

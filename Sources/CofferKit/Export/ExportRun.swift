@@ -5,6 +5,7 @@ struct ExportRun {
     let storage: Storage
     let target: any ExportTarget
     let way: WayOut
+    let stripper: Stripper
     /// Whether it is of the whole space, and so has the trash in a folder of its own, and the notes' earlier texts.
     let isWhole: Bool
     var meter: ByteMeter
@@ -14,6 +15,9 @@ struct ExportRun {
 
     /// The folders that notes and cards have been given for their attachments.
     var ownFolders = ExportNames()
+
+    /// How many of the report's skipped files could not be cleaned.
+    var refusedCount = 0
 
     private typealias Fetched = (record: ItemRecord, original: [BlobLocation]?, text: [BlobLocation]?)
 
@@ -28,6 +32,7 @@ struct ExportRun {
                     separator = ",\n"
                 }
             }
+            try requireSomethingCleaned()
             try Array("\n]}\n".utf8).withUnsafeBytes(append)
         }
         report.manifest = manifest
@@ -56,17 +61,32 @@ struct ExportRun {
             guard let record = try item.record.release(by: way).content else { return nil }
             var line = Manifest.Line(record)
             if record.kind == .code { line.code = try storage.read { try record.codeEntry(in: $0)?.uri } }
-            let folders = folders(for: record)
-            if !record.attachments.isEmpty { line.attachments = try writeAttachments(of: record, in: folders) }
+            // Before its attachments, which must not leave without it.
+            let original = try record.original.map { blob in
+                try record.namingDamage(to: Field.original.name) { try stripper.outgoing(blob, at: item.original) }
+            }
+            line.strip(stripper.level, isCleaned: original?.copy != nil)
+            let attachments = record.attachments.map(\.name).filter { !stripper.leavesOut(attachment: $0, of: record) }
+            let folders = folders(for: record, hasAttachments: !attachments.isEmpty)
+            var files: [(file: OutgoingFile, path: String)] = []
+            if !attachments.isEmpty {
+                line.attachments = try write(attachments, of: record, in: folders, noting: &files)
+            }
             if record.kind == .note { try addVersions(of: record, to: &line) }
-            if let original = record.original {
+            if let original {
                 let name = record.name ?? record.title + (record.isMarkdown ? ".md" : "")
                 let written = try record.namingDamage(to: Field.original.name) {
-                    try write(original, at: item.original, as: name, in: folders, of: record)
+                    try write(original, as: name, in: folders, of: record)
                 }
-                (line.file, line.sha256) = (written.path, written.sha256.hex)
+                (line.file, line.sha256, line.size) = (written.path, written.sha256.hex, original.size)
+                files.append((original, written.path))
             }
-            report.exported.append(.init(id: record.id, file: line.file))
+            report.exported.append(
+                .init(
+                    id: record.id, file: line.file, stripped: files.filter { $0.file.copy != nil }.map(\.path),
+                    notCleaned: files.compactMap { file, path in
+                        file.whyNotCleaned.map { Skipped(source: path, reason: $0) }
+                    }))
             do {
                 line.text = try record.text.map { blob in
                     try record.namingDamage(to: Field.text.name) {
@@ -84,9 +104,9 @@ struct ExportRun {
     }
 
     /// An item with attachments gets a folder of its own, in which a note's links work as they are.
-    private mutating func folders(for record: ItemRecord) -> [String] {
+    private mutating func folders(for record: ItemRecord, hasAttachments: Bool) -> [String] {
         var folders = (isWhole && record.trashing != nil ? [".trash"] : []) + Label.components(ofFolder: record.folder)
-        if !record.attachments.isEmpty {
+        if hasAttachments {
             folders.append(ownFolders.next(for: record.title, below: folders.joined(separator: "/") + "/"))
         }
         if let top = folders.first, Manifest.isManifestName(top) { folders[0] = "_" + top }
@@ -94,21 +114,29 @@ struct ExportRun {
     }
 
     /// Each side of a conflict is written.
-    private mutating func writeAttachments(of record: ItemRecord, in folders: [String]) throws -> [Manifest.Line
-        .Attached]
-    {
+    private mutating func write(
+        _ attachments: [String], of record: ItemRecord, in folders: [String],
+        noting files: inout [(file: OutgoingFile, path: String)]
+    ) throws -> [Manifest.Line.Attached] {
         var written: [Manifest.Line.Attached] = []
-        for name in record.attachments.map(\.name) {
+        for name in attachments {
             let (field, reading) = (Field.attachments[name], record.entry[Field.attachmentTexts[name]])
             // Text that is damaged or incomplete is read again after an import.
             let text = reading.flatMap {
                 $0.value.isEmpty ? try? $0.blobs.flatMap { try Pages.split(storage.bytes(of: $0)) } : nil
             }
             for blob in record.entry.standing(field.name).flatMap(\.blobs) {
-                let file = try record.namingDamage(to: field.name) {
-                    try write(blob, at: nil, as: name, in: folders, of: record)
+                do {
+                    let path = try record.namingDamage(to: field.name) {
+                        let file = try stripper.outgoing(blob, at: nil)
+                        let path = try write(file, as: name, in: folders, of: record).path
+                        files.append((file, path))
+                        return path
+                    }
+                    written.append(.init(name: name, file: path, text: written.last?.name == name ? nil : text))
+                } catch let refusal as Stripper.Refusal {
+                    try refuse("\(name) of \(record.label)", because: refusal)
                 }
-                written.append(.init(name: name, file: file.path, text: written.last?.name == name ? nil : text))
             }
         }
         return written
@@ -130,20 +158,40 @@ struct ExportRun {
     }
 
     private mutating func write(
-        _ blob: Blob, at locations: [BlobLocation]?, as wanted: String, in folders: [String], of record: ItemRecord
+        _ file: OutgoingFile, as wanted: String, in folders: [String], of record: ItemRecord
     ) throws -> (path: String, sha256: [UInt8]) {
         // The manifest's names are kept free for it.
         let name = folders.isEmpty && Manifest.isManifestName(wanted) ? "_" + wanted : wanted
-        return try target.write(name, in: folders, size: blob.length, modified: record.entry.number(.modified)) {
-            append in
-            try storage.stream(blob, at: locations) { part in
-                try append(part)
-                try meter.advance(by: part.count)
-            }
+        // A picture's file time is usually when it was taken.
+        let modified = stripper.level == .all && file.copy != nil ? nil : record.entry.number(.modified)
+        return try target.write(name, in: folders, size: file.size, modified: modified) { append in
+            try file.write(to: append) { try meter.advance(by: $0) }
         }
     }
 
+    private mutating func refuse(_ source: String, because refusal: Stripper.Refusal) throws {
+        let refused = Skipped(source: source, reason: "it cannot be stripped: \(refusal.clause)")
+        guard target.survivesFailure else { throw Self.nothingWritten([refused]) }
+        report.skipped.append(refused)
+        refusedCount += 1
+    }
+
+    /// An export of which every file was refused leaves no manifest either.
+    private func requireSomethingCleaned() throws {
+        if report.exported.isEmpty, refusedCount > 0, refusedCount == report.skipped.count {
+            throw Self.nothingWritten(report.skipped)
+        }
+    }
+
+    private static func nothingWritten(_ refused: [Skipped]) -> CofferError {
+        let lines = refused.map { "\($0.source): \($0.reason).\n" }.joined()
+        return CofferError(.refused, lines + "Nothing was written. `--strip none` writes files as they are.")
+    }
+
     private mutating func skip(_ record: ItemRecord, because cause: any Error) throws {
+        if let refusal = cause as? Stripper.Refusal {
+            return try refuse((record.name.map { "\($0), " } ?? "") + record.label, because: refusal)
+        }
         guard target.survivesFailure else { throw cause }
         let error = CofferError(cause)
         if error.code == .cancelled || (cause as? SystemError)?.isFullDisk == true { failure = error }

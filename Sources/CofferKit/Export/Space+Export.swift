@@ -8,6 +8,10 @@ public struct ExportReport: Sendable {
         public let id: Item.ID
         /// Its file's path from the export's folder, if it has a file.
         public let file: String?
+        /// The paths of its files that were cleaned.
+        public internal(set) var stripped: [String] = []
+        /// Its files that went as they are although others were being cleaned. Show these to the user.
+        public internal(set) var notCleaned: [Skipped] = []
     }
 
     /// The items that were written.
@@ -31,13 +35,19 @@ extension Space {
     /// - Parameter ids: The items, or nil for the whole space: its settings and the notes' history too, and its trash
     ///   below `.trash`.
     /// - Parameter secrets: With a confirmation, codes and cards are written too.
+    /// - Parameter strip: What to take out of the copies, or nil for the `export.strip` setting. A file that cannot be
+    ///   cleaned is skipped, and if that leaves nothing it throws `refused`. Under the setting alone, paperwork goes as
+    ///   it is and is listed in `notCleaned`.
     public func export(
-        _ ids: [Item.ID]? = nil, to folder: String, secrets: Confirmation? = nil, monitor: Monitor = Monitor()
+        _ ids: [Item.ID]? = nil, to folder: String, secrets: Confirmation? = nil, strip: Stripping? = nil,
+        monitor: Monitor = Monitor()
     ) throws -> ExportReport {
-        try export(ids, to: FilePath(folder), secrets: secrets, monitor: monitor)
+        try export(ids, to: FilePath(folder), secrets: secrets, strip: strip, monitor: monitor)
     }
 
-    package func export(_ ids: [Item.ID]?, to path: FilePath, secrets: Confirmation? = nil, monitor: Monitor) throws
+    package func export(
+        _ ids: [Item.ID]?, to path: FilePath, secrets: Confirmation? = nil, strip: Stripping? = nil, monitor: Monitor
+    ) throws
         -> ExportReport
     {
         let way = try secrets.map(wayOut) ?? .export
@@ -55,7 +65,7 @@ extension Space {
             try vault.requireOutside(path)
             var run = ExportRun(
                 storage: storage, target: try ExportFolder(path, on: vault.disk), way: way,
-                isWhole: ids == nil,
+                stripper: try Stripper(strip, in: self, monitor: monitor), isWhole: ids == nil,
                 meter: ByteMeter(monitor: monitor, stage: "Exporting", total: size))
             try run.write(chosen, under: header)
             return run.report

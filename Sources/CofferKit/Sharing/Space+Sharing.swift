@@ -5,10 +5,15 @@ extension Space {
     ///
     /// It is all or nothing: if one item is damaged or withheld, or the monitor stops the work, it throws and leaves no
     /// file. It replaces none either.
-    public func share(_ ids: [Item.ID], to file: String, sealedTo seal: ShareSeal, monitor: Monitor = Monitor()) throws
+    ///
+    /// - Parameter strip: As for `export`, but one file that cannot be cleaned refuses the whole share.
+    public func share(
+        _ ids: [Item.ID], to file: String, sealedTo seal: ShareSeal, strip: Stripping? = nil,
+        monitor: Monitor = Monitor()
+    ) throws
         -> [ExportReport.Exported]
     {
-        try share(ids, to: FilePath(file), sealedTo: seal, monitor: monitor)
+        try share(ids, to: FilePath(file), sealedTo: seal, strip: strip, monitor: monitor)
     }
 
     /// Takes in an age file around a tar of an export, as `importExport` takes its folder. The whole file is verified
@@ -26,7 +31,9 @@ extension Space {
         return try importShare(share, key: key, options: options, monitor: monitor)
     }
 
-    package func share(_ ids: [Item.ID], to path: FilePath, sealedTo seal: ShareSeal, monitor: Monitor) throws
+    package func share(
+        _ ids: [Item.ID], to path: FilePath, sealedTo seal: ShareSeal, strip: Stripping? = nil, monitor: Monitor
+    ) throws
         -> [ExportReport.Exported]
     {
         var seen: Set<Item.ID> = []
@@ -49,7 +56,8 @@ extension Space {
             var run = ExportRun(
                 storage: storage,
                 target: try ShareWriter(path, sealedTo: seal, on: vault.disk, now: vault.surroundings.now()),
-                way: .share, isWhole: false, meter: ByteMeter(monitor: monitor, stage: "Sharing", total: size))
+                way: .share, stripper: try Stripper(strip, in: self, monitor: monitor), isWhole: false,
+                meter: ByteMeter(monitor: monitor, stage: "Sharing", total: size))
             try run.write(chosen, under: header)
             return run.report.exported
         }

@@ -10,10 +10,10 @@ public struct Setting: Sendable {
     /// Its value until the user sets one.
     public let standard: String
     /// Gives a typed value's one spelling, or nil if it is not allowed.
-    private let spell: @Sendable (String) -> String?
+    let spell: @Sendable (String) -> String?
 
     /// Every setting that this build knows.
-    public static let all = [autoSync, deviceName, sizeCap, idleTime, ocrLanguages, pageTime, trashDays]
+    public static let all = [autoSync, deviceName, sizeCap, exportStrip, idleTime, ocrLanguages, pageTime, trashDays]
 
     package static let autoSync = Setting(
         name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on"

@@ -11,6 +11,8 @@ protocol RunnableTool: WorkerTool {
 struct Toolbox {
     private static let tools: [any RunnableTool.Type] = [
         // One a line, in alphabetical order.
+        BulkSearch.self,
+        StripTool.self,
     ]
 
     /// The first holds the settings.

@@ -1,0 +1,46 @@
+import CofferReader
+
+/// What stripping does with a kind of file. It is told from the file's first bytes, and never from its name.
+enum StrippingRule {
+    /// The worker cleans it, or refuses it.
+    case clean(isVideo: Bool)
+    /// It has no hidden part.
+    case text
+    /// Paperwork and the like, which can have pictures inside.
+    case container(String)
+    case refuse(String)
+
+    /// What sidecars and track logs begin with.
+    private static let placeMarks = ["<x:xmpmeta", "<rdf:RDF", "\"geoData", "\"photoTakenTime\"", "<gpx", "<kml"]
+    private static let archives: Set = ["application/zip", "application/gzip", "application/x-tar"]
+
+    init(head: [UInt8]) {
+        let type = MediaType(sniffing: head)
+        // Without zeros, UTF-16 is searched too.
+        let text = type.family == .text ? String(decoding: head.filter { $0 != 0 }, as: UTF8.self) : ""
+        func has(_ mark: String) -> Bool { text.firstRange(of: mark) != nil }
+        if type.family == .image {
+            self = .clean(isVideo: false)
+        } else if type.family == .video || type.name == "audio/mp4" {
+            self = .clean(isVideo: true)
+        } else if type.family == .pdf {
+            self = .container("a PDF")
+        } else if type.family == .office {
+            self = .container("an office file")
+        } else if Self.archives.contains(type.name) {
+            self = .container("an archive")
+        } else if type.name.hasPrefix("message/") || type.name.hasSuffix("mbox") || has("MIME-Version:") {
+            self = .container("mail")
+        } else if type.family != .text {
+            self = .refuse("Coffer cannot clean this format")
+        } else if has("<svg") || has("<html") || has("data:image/") {
+            self = .container("SVG or HTML")
+        } else if text.first(where: { $0.isASCII && !$0.isWhitespace }).map("<{[".contains) == true,
+            Self.placeMarks.contains(where: has)
+        {
+            self = .refuse("it is a sidecar or a track log, which is all metadata")
+        } else {
+            self = .text
+        }
+    }
+}
