@@ -31,9 +31,6 @@ extension StripTool {
 }
 
 extension BulkSearch {
-    /// How much of a video's media data is always looked at.
-    private static let sampled = 1 << 20
-
     package func bulk(in input: UnsafeRawBufferPointer) throws -> Range<Int> {
         guard offset > 0 || BoxFile.begins(Array(input.prefix(8))) else { throw Sieve.unknownFormat }
         let end = offset + input.count
@@ -43,7 +40,7 @@ extension BulkSearch {
             guard let box = try Box(at: position, before: size, in: sieve, isTopLevel: true) else {
                 return min(position + Box.longestHeader, size)..<size
             }
-            if box.type == "mdat" { return box.body.dropFirst(offset == 0 ? Self.sampled : 0) }
+            if box.type == "mdat" { return box.body }
             position = box.range.upperBound
         }
         return position..<position

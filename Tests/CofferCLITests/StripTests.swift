@@ -51,10 +51,14 @@ import Testing
     /// Hashes of each picture's decoded pixels, with its orientation, and of each video's packets.
     private func content(of names: [String], in folder: String, _ shell: Shell) throws -> String {
         let videos = names.filter { $0.hasSuffix(".mp4") || $0.hasSuffix(".mov") }
-        let pictures = names.filter { !videos.contains($0) && !$0.hasSuffix(".dng") && !$0.hasSuffix(".HEIC") }
+        let pictures = names.filter { name in
+            !videos.contains(name) && ![".dng", ".HEIC", "stray.bmp"].contains(where: name.hasSuffix)
+        }
         let inputs = videos.map { "-i \($0)" } + videos.indices.map { "-map \($0):v -map '\($0):a?'" }
+        // Motion JPEG has metadata inside its packets, so it is decoded.
+        let codecs = "-c copy" + (videos.firstIndex(of: "frames.mov").map { " -c:v:\($0) rawvideo" } ?? "")
         let script =
-            "cd \(folder) && ffmpeg -v error \(inputs.joined(separator: " ")) -c copy -f streamhash - "
+            "cd \(folder) && ffmpeg -v error \(inputs.joined(separator: " ")) \(codecs) -f streamhash - "
             + "&& identify -quiet -format '%f %# %[orientation]\\n' \(pictures.joined(separator: " "))"
         // An absent orientation means the same as the first.
         return try shell.run(script).text.replacing("Undefined", with: "TopLeft")
@@ -99,7 +103,7 @@ import Testing
                 "tail -c $(stat -c %s in/loci.mp4) \(level)/motion.heic",
             ]
             for command in embedded { try shell.run("\(command) | cmp - \(level)/loci.mp4") }
-            try shell.run("exiftool -b -MPImage2 \(level)/pictures.jpg | compare -metric AE - in/a.jpg null:")
+            try shell.run("exiftool -b -PreviewImage \(level)/pictures.jpg | compare -metric AE - in/a.jpg null:")
         }
         try shell.run("coffer config set export.strip all && coffer cat a.heic | cmp - in/a.heic")
     }
@@ -178,7 +182,7 @@ import Testing
 
         let asked = try shell.run("coffer export --to asked --strip location --json", exits: 5, saying: "maker note")
         #expect(files(below: shell.scratch["asked"]) == ["a.jpg", "list.txt", "manifest.json"])
-        let refused = asked.list("skipped").compactMap { ($0["source"] as? String)?.prefix { $0 != "," } }
+        let refused = asked.list("skipped").compactMap { ($0["source"] as? String)?.prefix { $0 != " " } }
         #expect(refused.sorted() == ["camera.nef", "cut.heic", "lease.pdf", "side.xmp"])
         try shell.run("coffer export lease cut --to nothing --strip all", exits: 6, saying: "cut.heic")
         #expect(files(below: shell.scratch["nothing"]) == [])
@@ -192,6 +196,21 @@ import Testing
         try shell.run("cmp set/lease.pdf lease.pdf && cmp set/a.jpg asked/a.jpg")
         try shell.run("coffer export camera --to raw", exits: 6)
         try shell.run("coffer export a.jpg --to none --strip none && cmp none/a.jpg in/a.jpg")
+    }
+
+    @Test func aPhotosVideoIsCleanedAndItsSidecarsStayBehind() throws {
+        let shell = try shell(adding: "")
+        let attached = ["loci.mp4", "a.xmp", "a.json"].map { #"{"name":"\#($0)","file":"\#($0)"}"# }.joined(
+            separator: ",")
+        try shell.scratch.write("in/a.json", #"{"geoData":{"latitude":48.8583}}"#)
+        try shell.scratch.write(
+            "in/manifest.json", #"{"format":"coffer-export","items":[{"file":"a.jpg","attachments":[\#(attached)]}]}"#)
+        try shell.run("exiftool -q -o in/a.xmp in/a.jpg && coffer import --no-read in")
+        try shell.run("coffer export --to whole && coffer export --to out --strip location")
+        #expect(files(below: shell.scratch["whole"]).count == 5)
+        let written = try snapshot(of: shell.scratch["out"])
+        #expect(written.keys.sorted() == ["a/a.jpg", "a/loci.mp4", "manifest.json"])
+        #expect(!written.values.contains { Self.traces.contains(where: $0.holds) })
     }
 
     @Test func aShareAndItsManifestDescribeTheCleanedCopies() throws {

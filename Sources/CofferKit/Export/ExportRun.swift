@@ -190,7 +190,7 @@ struct ExportRun {
 
     private mutating func skip(_ record: ItemRecord, because cause: any Error) throws {
         if let refusal = cause as? Stripper.Refusal {
-            return try refuse((record.name.map { "\($0), " } ?? "") + record.label, because: refusal)
+            return try refuse(record.name.map { "\($0) (\(record.id.short))" } ?? record.label, because: refusal)
         }
         guard target.survivesFailure else { throw cause }
         let error = CofferError(cause)

@@ -13,6 +13,8 @@ final class Stripper {
 
     /// A video that is larger goes to the worker without the bulk of its media data.
     private static let largestWhole = 16 << 20
+    /// How much of its first media data goes along all the same, to be searched for metadata.
+    private static let sampled = 1 << 20
     private static let searchWindow = 32 << 10
     private static let mostSearches = 100_000
 
@@ -96,7 +98,7 @@ final class Stripper {
             guard bulk.lowerBound > offset, bulk.upperBound <= size else { throw garbled() }
             offset = bulk.upperBound
             guard !bulk.isEmpty else { continue }
-            parts.append(start..<bulk.lowerBound)
+            parts.append(start..<bulk.dropFirst(parts.isEmpty ? Self.sampled : 0).lowerBound)
             start = offset
         }
         throw Refusal(clause: "it has over \(Self.mostSearches) fragments")

@@ -19,6 +19,7 @@ enum StrippingRule {
         // Without zeros, UTF-16 is searched too.
         let text = type.family == .text ? String(decoding: head.filter { $0 != 0 }, as: UTF8.self) : ""
         func has(_ mark: String) -> Bool { text.firstRange(of: mark) != nil }
+        let opening = text.first { $0.isASCII && !$0.isWhitespace } ?? " "
         if type.family == .image {
             self = .clean(isVideo: false)
         } else if type.family == .video || type.name == "audio/mp4" {
@@ -33,11 +34,9 @@ enum StrippingRule {
             self = .container("mail")
         } else if type.family != .text {
             self = .refuse("Coffer cannot clean this format")
-        } else if has("<svg") || has("<html") || has("data:image/") {
-            self = .container("SVG or HTML")
-        } else if text.first(where: { $0.isASCII && !$0.isWhitespace }).map("<{[".contains) == true,
-            Self.placeMarks.contains(where: has)
-        {
+        } else if opening == "<" && (has("<svg") || has("<html")) || has("data:image/") {
+            self = .container("markup")
+        } else if "<{[".contains(opening), Self.placeMarks.contains(where: has) {
             self = .refuse("it is a sidecar or a track log, which is all metadata")
         } else {
             self = .text

@@ -22,8 +22,9 @@ struct HEIF {
 
     func clean() throws {
         try sieve.keep(meta.body.prefix(4))
-        try sieve.filter(meta, skipping: 4, keeping: ["hdlr", "dinf", "pitm", "iinf", "iref", "iloc", "grpl"]) { box in
+        try sieve.filter(meta, skipping: 4, keeping: ["dinf", "pitm", "iinf", "iref", "iloc", "grpl"]) { box in
             switch box.type {
+            case "hdlr": try sieve.keep(box.range.prefix(box.header.count + 12))
             case "idat": try sieve.keep(box.header)
             case "iprp":
                 try sieve.filter(box, keeping: ["ipma"]) { list in

@@ -58,6 +58,8 @@ struct Track {
             }
             return try entries.contains { try $0.type == "mp4v" && isJPEG(mpeg4: $0) } ? .jpeg : .plain
         }
+        // Video under another handler would otherwise be erased as metadata.
+        guard handler == "soun" || codecs.isDisjoint(with: Self.codecs) else { throw Sieve.damaged }
         switch handler {
         case "soun":
             guard !codecs.contains("enca"), !codecs.contains("drms") else { throw ToolRefusal("it is encrypted") }

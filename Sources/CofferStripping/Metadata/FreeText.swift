@@ -42,9 +42,12 @@ enum FreeText {
                 continue
             }
             var fraction = 0
-            if rest.first == 0x2E {
+            if let point = rest.first, point == 0x2E || point == 0x2C {
                 rest = rest.dropFirst()
+                let before = rest
                 fraction = digits()
+                // Up to three digits after a comma are thousands, or the start of the next number.
+                if point == 0x2C, fraction <= 3 { (rest, fraction) = (before, 0) }
             }
             if whole <= 3, fraction >= 3 { preciseCount += 1 }
             let hasDegrees = take("\u{C2}°", "°", "deg")

@@ -11,7 +11,7 @@ struct TIFF {
         let count: Int
         /// Where the value or its offset is written.
         let field: Range<Int>
-        /// Nil if it lies outside the file.
+        /// Nil if it is empty, or lies in the header or outside the file.
         let value: Range<Int>?
     }
 
@@ -117,7 +117,10 @@ struct TIFF {
             let value =
                 length <= width
                 ? field.prefix(length) : try? (0..<sieve.size).part(at: pointer.number(width), count: length)
-            entries.append(Entry(tag: tag, type: type, count: count, field: field, value: length == 0 ? nil : value))
+            entries.append(
+                Entry(
+                    tag: tag, type: type, count: count, field: field,
+                    value: value.flatMap { $0.isEmpty || $0.lowerBound < 8 ? nil : $0 }))
         }
         return (entries, try cursor.number(width), offset..<cursor.position)
     }

@@ -100,11 +100,11 @@ struct XMPTree {
     }
 
     private static func escaped(_ text: [UInt8], quoted: Bool) -> [UInt8] {
-        text.flatMap { byte -> [UInt8] in
+        text.enumerated().flatMap { index, byte -> [UInt8] in
             switch byte {
             case 0x26: Array("&amp;".utf8)
             case 0x3C: Array("&lt;".utf8)
-            case 0x3E: Array("&gt;".utf8)
+            case 0x3E where index > 0 && text[index - 1] == 0x5D: Array("&gt;".utf8)
             case 0x22 where quoted, 0x0A where quoted: Array("&#\(byte);".utf8)
             default: [byte]
             }

@@ -31,10 +31,15 @@ struct JPEG {
 
     private func applyInPlace(_ changes: [Change]) throws {
         for (range, segment) in changes {
-            // An APP15 of zeros takes up the room, or else fill bytes.
-            let room = max(0, range.count - segment.count)
-            let filler = room < 4 ? [UInt8](repeating: 0xFF, count: room) : [0xFF, 0xEF] + [UInt8](room - 2, width: 2)
-            try sieve.put(segment + filler, in: range)
+            // An APP15 of zeros takes up the room. Where none fits, the segment is padded: XMP with spaces.
+            let room = range.count - segment.count
+            if room >= 4 {
+                try sieve.put(segment + [0xFF, 0xEF] + [UInt8](room - 2, width: 2), in: range)
+            } else {
+                var padded = segment.padded(to: range.count, with: segment.last == UInt8(ascii: ">") ? 0x20 : 0)
+                padded.replaceSubrange(2..<4, with: [UInt8](padded.count - 2, width: 2))
+                try sieve.put(padded, in: range)
+            }
         }
     }
 
@@ -44,8 +49,10 @@ struct JPEG {
         try sieve.keep(range.prefix(2))
         while true {
             let padding = cursor.position
-            guard try cursor.number(1) == 0xFF else { throw Sieve.damaged }
-            var marker = 0xFF
+            // Some writers pad with zeros, and decoders let them.
+            var marker = 0
+            while marker == 0 { marker = try cursor.number(1) }
+            guard marker == 0xFF else { throw Sieve.damaged }
             while marker == 0xFF { marker = try cursor.number(1) }
             let start = cursor.position - 2
             try sieve.keep(padding..<start)
