@@ -52,11 +52,12 @@ let package = Package(
         .target(name: "CofferMessages", dependencies: ["CChannel"]),
         .target(name: "CofferReader", dependencies: ["CofferMessages", "CChannel"]),
         .target(name: "CofferSandbox", dependencies: ["CSeccomp"]),
+        .target(name: "CofferStripping", dependencies: ["CofferMessages", "CExpat", "CZlib"]),
         .executableTarget(
             name: "CofferWorker",
             dependencies: [
                 "CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet", "CZBar", "CZint",
-                "CZXing", "CExpat", "CLibXML", "CGsf", "CGMime", "CVideo",
+                "CZXing", "CExpat", "CLibXML", "CGsf", "CGMime", "CVideo", "CofferStripping",
             ],
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 

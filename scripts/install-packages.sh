@@ -16,7 +16,7 @@ packages_for() {
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
             wl-clipboard vim neovim nano emacs-nox micro
-        echo ffmpeg libimage-exiftool-perl
+        echo ffmpeg libimage-exiftool-perl libheif-examples
         echo poppler-utils libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui
         ;;
     lint) echo shellcheck python3 python3-venv ;;

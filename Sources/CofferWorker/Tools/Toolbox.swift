@@ -11,9 +11,11 @@ protocol RunnableTool: WorkerTool {
 struct Toolbox {
     private static let tools: [any RunnableTool.Type] = [
         // One a line, in alphabetical order.
+        BulkSearch.self,
         ConversionTool.self,
         MailTool.self,
         PreviewTool.self,
+        StripTool.self,
     ]
 
     /// The first holds the settings.
