@@ -8,10 +8,12 @@ packages_for() {
         echo pkg-config libssl-dev libsodium-dev libsqlite3-dev libutf8proc-dev libseccomp-dev libvips-dev \
             libheif-dev libpoppler-glib-dev poppler-data libtesseract-dev libleptonica-dev tesseract-ocr-eng \
             libuchardet-dev libzxing-dev libzbar-dev libzint-dev libcurl4-openssl-dev fonts-dejavu-core \
+            libqpdf-dev \
             fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev
         ;;
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
+            poppler-utils tesseract-ocr \
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
             wl-clipboard vim neovim nano emacs-nox micro
         ;;

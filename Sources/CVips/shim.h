@@ -37,6 +37,11 @@ static inline VipsImage *coffer_vips_colourspace(VipsImage *in, VipsInterpretati
     COFFER_VIPS_RESULT(vips_colourspace(in, &out, space, NULL));
 }
 
+// One line of Pango markup, white on black. `font` ends in a size in pixels.
+static inline VipsImage *coffer_vips_text(const char *markup, const char *font) {
+    COFFER_VIPS_RESULT(vips_text(&out, markup, "font", font, "dpi", 72, NULL));
+}
+
 static inline VipsImage *coffer_vips_interpret(VipsImage *in, VipsInterpretation space) {
     COFFER_VIPS_RESULT(vips_copy(in, &out, "interpretation", space, NULL));
 }

@@ -24,6 +24,7 @@ struct Command: Sendable {
         ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
         ("Finding", [.list, .search, .show]),
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
+        ("PDFs", [.pdfMerge, .pdfSplit, .pdfArrange, .pdfSign, .pdfRedact, .pdfExport]),
         ("Sign-in codes", [.code, .codeList, .codeAdd, .codeNext, .codeEdit, .codeImport, .codeExport]),
         ("Notes", [.noteNew, .noteSet, .noteEdit, .noteList, .noteCheck, .noteAttach, .noteDetach, .history]),
         ("Cards", [.cardAdd, .cardList, .cardShow, .cardSet]),

@@ -56,6 +56,13 @@ final class ImageDocument: Document {
         return try grounds.map { try decode(page: index, forText: true, on: $0).pixels.greyPicture() }
     }
 
+    /// A page upright and on white, with its header. Throws if part of it is missing.
+    func soundPixels(ofPage index: Int) throws -> (header: Raster, pixels: Raster) {
+        let page = try decode(page: index, forText: true)
+        guard !page.isDamaged else { throw WorkerFault.damaged }
+        return (try header(ofPage: index), page.pixels)
+    }
+
     private func header(ofPage index: Int) throws -> Raster {
         let header = try bitmap ?? Raster(headerOf: file.bytes, options: isTIFF ? "page=\(index)" : "")
         guard header.width * header.height <= ReadingLimits.pixels else { throw WorkerFault.tooManyPixels }

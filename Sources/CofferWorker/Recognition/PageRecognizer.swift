@@ -48,7 +48,7 @@ final class PageRecognizer {
         return page
     }
 
-    private func loadedEngine(for languages: [LanguageName]) -> Tesseract? {
+    func loadedEngine(for languages: [LanguageName]) -> Tesseract? {
         if engine?.languages != languages {
             engine = nil
             engine = try? Tesseract(folder: models.folder, languages: languages)
@@ -58,7 +58,7 @@ final class PageRecognizer {
 
     /// Reads the whole page. Tesseract's time grows with the square of the number of words, so a poster or plan is
     /// read in strips. They overlap, and a line belongs to the strip that holds its middle.
-    private static func firstLook(at picture: Picture, letterHeight: Double, engine: Tesseract) throws
+    static func firstLook(at picture: Picture, letterHeight: Double, engine: Tesseract) throws
         -> [RecognizedLine]
     {
         // Ordinary type has letters about a twelfth of an inch high.
@@ -78,7 +78,7 @@ final class PageRecognizer {
 
     /// Reads on their own the runs that the whole page's reading skipped or was unsure of: table cells, labels in
     /// boxes, light headings and lines that bend. It stops when that no longer finds text.
-    private func secondLook(at runs: [LetterRun], in picture: Picture, after lines: [RecognizedLine], engine: Tesseract)
+    func secondLook(at runs: [LetterRun], in picture: Picture, after lines: [RecognizedLine], engine: Tesseract)
         throws -> [RecognizedLine]
     {
         let words = lines.flatMap(\.words)
@@ -98,8 +98,8 @@ final class PageRecognizer {
         var known = Set(words.map(\.text))
         var missesInARow = 0
         for run in open.sorted(by: { $0.weight > $1.weight }).prefix(Self.mostSecondLooks) where missesInARow < 12 {
-            let read = engine.read(try run.cutOut(of: picture, withoutAccents: !engine.knowsAccents), as: .line)
-                .flatMap(\.words)
+            let cut = try run.cutOut(of: picture, withoutAccents: !engine.knowsAccents)
+            let read = engine.read(cut, as: .line).flatMap(\.words).map { run.locating($0, readFrom: cut) }
             let line = RecognizedLine(words: read.filter { $0.confidence >= 50 })
             missesInARow = line.evidence > 0 ? 0 : missesInARow + 1
             guard line.words.contains(where: { $0.length >= 3 && !known.contains($0.text) }), line.confidence >= 65

@@ -11,6 +11,13 @@ protocol RunnableTool: WorkerTool {
 struct Toolbox {
     private static let tools: [any RunnableTool.Type] = [
         // One a line, in alphabetical order.
+        AssemblePDFs.self,
+        CheckRedaction.self,
+        FinishPDF.self,
+        LocateWords.self,
+        PreparePDF.self,
+        RedactPage.self,
+        SignPDF.self,
     ]
 
     /// The first holds the settings.
