@@ -41,6 +41,7 @@ let package = Package(
         .systemLibrary(name: "CUchardet", providers: [.apt(["libuchardet-dev"])]),
         .systemLibrary(name: "CZBar", providers: [.apt(["libzbar-dev"])]),
         .systemLibrary(name: "CZint", providers: [.apt(["libzint-dev"])]),
+        .systemLibrary(name: "CQPDF", providers: [.apt(["libqpdf-dev"])]),
         .target(name: "CZXing", linkerSettings: [.linkedLibrary("ZXing")]),
         .target(name: "CChannel"),
         .target(name: "CVideo"),
@@ -57,7 +58,7 @@ let package = Package(
             name: "CofferWorker",
             dependencies: [
                 "CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet", "CZBar", "CZint",
-                "CZXing", "CExpat", "CLibXML", "CGsf", "CGMime", "CVideo", "CofferStripping",
+                "CZXing", "CExpat", "CLibXML", "CGsf", "CGMime", "CVideo", "CQPDF", "CZlib", "CofferStripping",
             ],
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 

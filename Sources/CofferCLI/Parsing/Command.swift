@@ -27,6 +27,7 @@ struct Command: Sendable {
         ("Paperwork", [.convert, .watch, .drop, .privacyScan]),
         ("Finding", [.list, .search, .show]),
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
+        ("PDFs", [.pdfMerge, .pdfSplit, .pdfArrange, .pdfSign, .pdfRedact, .pdfExport]),
         ("Sign-in codes", [.code, .codeList, .codeAdd, .codeNext, .codeEdit, .codeImport, .codeExport]),
         ("Notes", [.noteNew, .noteSet, .noteEdit, .noteList, .noteCheck, .noteAttach, .noteDetach, .history]),
         ("Photos", photoCommands),

@@ -11,10 +11,17 @@ protocol RunnableTool: WorkerTool {
 struct Toolbox {
     private static let tools: [any RunnableTool.Type] = [
         // One a line, in alphabetical order.
+        AssemblePDFs.self,
         BulkSearch.self,
+        CheckRedaction.self,
         ConversionTool.self,
+        FinishPDF.self,
+        LocateWords.self,
         MailTool.self,
+        PreparePDF.self,
         PreviewTool.self,
+        RedactPage.self,
+        SignPDF.self,
         StripTool.self,
     ]
 
