@@ -21,6 +21,11 @@ static inline VipsImage *coffer_vips_shrink_within(VipsImage *in, int side) {
     COFFER_VIPS_RESULT(vips_thumbnail_image(in, &out, side, "height", side, "size", VIPS_SIZE_DOWN, NULL));
 }
 
+static inline VipsImage *coffer_vips_srgb_within(VipsImage *in, int side) {
+    COFFER_VIPS_RESULT(
+        vips_thumbnail_image(in, &out, side, "height", side, "size", VIPS_SIZE_DOWN, "export_profile", "srgb", NULL));
+}
+
 static inline VipsImage *coffer_vips_resize(VipsImage *in, double across, double down) {
     COFFER_VIPS_RESULT(vips_resize(in, &out, across, "vscale", down, NULL));
 }

@@ -2,15 +2,17 @@ import CofferMessages
 
 /// A photo or scan. A TIFF has a page for each image in it; of an animation, only the first frame is read.
 final class ImageDocument: Document {
-    private typealias Page = (pixels: Raster, isDamaged: Bool)
+    typealias Page = (pixels: Raster, isDamaged: Bool)
 
-    private let file: MappedFile
+    let file: MappedFile
     private let wantsText: Bool
-    private let isTIFF: Bool
+    let isTIFF: Bool
     /// Set for a format that libvips does not load, and that is therefore decoded at once.
     private let bitmap: Raster?
     /// Kept between the thumbnail and OCR.
     private var firstPage: Page?
+    /// Set when making the thumbnail showed that there is nothing to read.
+    private var isScenery = false
 
     /// A camera's further pixels hold more noise than text, and OCR time grows with them.
     private static let cameraPixels = 13_000_000.0
@@ -28,6 +30,10 @@ final class ImageDocument: Document {
             pageCount: isTIFF ? header.pageCount : 1, width: header.liesOnItsSide ? header.height : header.width,
             height: header.liesOnItsSide ? header.width : header.height)
         guard withThumbnail, outline.pageCount <= ReadingLimits.pages else { return outline }
+        if wantsText, let thumbnail = try? reducedIfScenery()?.shownSmall().thumbnail() {
+            (outline.thumbnail, isScenery) = (thumbnail, true)
+            return outline
+        }
         guard let page = try? decode(page: 0, forText: wantsText) else {
             outline.isDamaged = true
             return outline
@@ -39,16 +45,22 @@ final class ImageDocument: Document {
     }
 
     func text(ofPage index: Int, recognizer: PageRecognizer) throws -> PageText {
-        let picture: Picture
+        guard !isScenery else { return PageText(text: "") }
+        let found: (picture: Picture, runs: [LetterRun]?)?
         let isDamaged: Bool
         do {
-            let page = try (index == 0 ? firstPage : nil) ?? decode(page: index, forText: true)
-            firstPage = nil
-            (picture, isDamaged) = (try page.pixels.greyPicture(), page.isDamaged)
+            let page = try snapshot(ofPage: index)
+            (found, isDamaged) = (try page.snapshot.pageToRead(isScan: isScan(page: index)), page.isDamaged)
         }
-        var page = try recognizer.read(picture)
+        var page = try found.map { try recognizer.read($0.picture, runs: $0.runs) } ?? PageText(text: "")
         if isDamaged { page.fault = .damaged }
         return page
+    }
+
+    /// The page at the size for OCR. It is not kept.
+    func takePage(_ index: Int) throws -> Page {
+        defer { firstPage = nil }
+        return try (index == 0 ? firstPage : nil) ?? decode(page: index, forText: true)
     }
 
     func pictures(ofPage index: Int) throws -> [Picture] {
@@ -56,7 +68,7 @@ final class ImageDocument: Document {
         return try grounds.map { try decode(page: index, forText: true, on: $0).pixels.greyPicture() }
     }
 
-    private func header(ofPage index: Int) throws -> Raster {
+    func header(ofPage index: Int) throws -> Raster {
         let header = try bitmap ?? Raster(headerOf: file.bytes, options: isTIFF ? "page=\(index)" : "")
         guard header.width * header.height <= ReadingLimits.pixels else { throw WorkerFault.tooManyPixels }
         return header

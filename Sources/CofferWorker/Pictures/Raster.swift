@@ -4,10 +4,10 @@ import Glibc
 
 /// A libvips image. Pixels are computed when they are first needed, so a damaged file may fail only then.
 final class Raster {
-    private let image: UnsafeMutablePointer<VipsImage>
+    let image: UnsafeMutablePointer<VipsImage>
 
     /// Takes over the result of a libvips call, which is nil on failure.
-    private init(_ make: () -> UnsafeMutablePointer<VipsImage>?) throws(WorkerFault) {
+    init(_ make: () -> UnsafeMutablePointer<VipsImage>?) throws(WorkerFault) {
         guard Self.isStarted, let image = make() else {
             vips_error_clear()
             throw .damaged
@@ -93,7 +93,7 @@ final class Raster {
         return Array(UnsafeRawBufferPointer(start: bytes, count: count))
     }
 
-    private func applying(_ operation: (UnsafeMutablePointer<VipsImage>?) -> UnsafeMutablePointer<VipsImage>?) throws
+    func applying(_ operation: (UnsafeMutablePointer<VipsImage>?) -> UnsafeMutablePointer<VipsImage>?) throws
         -> Raster
     {
         try Raster { operation(image) }

@@ -39,6 +39,15 @@ struct LetterRun {
     /// How far it is tilted clockwise, in radians.
     var tilt: Double { isVertical ? -atan(slope) : atan(slope) }
 
+    /// The share of its marks that stand on one line, or hang from one.
+    var alignment: Double {
+        let shares = [\Frame.bottom, \.top].map { edge in
+            let offsets = marks.map { $0[keyPath: edge] - slope * $0.centreX }.sorted()
+            return offsets.count { abs($0 - offsets[offsets.count / 2]) <= max(1, letterHeight * 0.12) }
+        }
+        return Double(shares.max() ?? 0) / Double(marks.count)
+    }
+
     /// Where its marks lie in the picture.
     var letters: [Frame] { isVertical ? marks.map(\.transposed) : marks }
 

@@ -18,9 +18,10 @@ final class PageRecognizer {
 
     init(models: TrainedData) { self.models = models }
 
-    func read(_ picture: Picture) throws -> PageText {
+    /// - Parameter known: Its runs in both directions, if they have been found already.
+    func read(_ picture: Picture, runs known: [LetterRun]? = nil) throws -> PageText {
         guard !languages.isEmpty else { return PageText(text: "") }
-        let runs = try TextSurvey.runs(in: picture, alsoVertical: true)
+        let runs = try known ?? TextSurvey.runs(in: picture, alsoVertical: true)
         guard !runs.isEmpty else { return PageText(text: "") }
 
         let installed = models.installedLanguages()
@@ -46,6 +47,15 @@ final class PageRecognizer {
         text.addNew(lines: Self.withoutJunk(lines, isDocument: page.looksLikeDocument).map(\.text))
         page.text = text.whole
         return page
+    }
+
+    /// How the writing lies, or nil if none can be read.
+    func pose(of picture: Picture, runs known: [LetterRun]?) throws -> PagePose? {
+        let runs = try known ?? TextSurvey.runs(in: picture, alsoVertical: true)
+        let usable = languages.filter(models.installedLanguages().contains)
+        guard !runs.isEmpty, !usable.isEmpty, let engine = loadedEngine(for: usable) else { return nil }
+        let pose = try PagePose(of: picture, runs: runs, engine: engine)
+        return pose.evidence >= Self.photoEvidence ? pose : nil
     }
 
     private func loadedEngine(for languages: [LanguageName]) -> Tesseract? {

@@ -11,6 +11,9 @@ protocol RunnableTool: WorkerTool {
 struct Toolbox {
     private static let tools: [any RunnableTool.Type] = [
         // One a line, in alphabetical order.
+        CleanPage.self,
+        FindCorners.self,
+        Glance.self,
     ]
 
     /// The first holds the settings.
