@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import codes
+import scanning
 import storing
 import syncing
 from measuring import RUNS, scratch_folder
@@ -16,6 +17,7 @@ BENCHMARKS = {
     "sync": syncing.first_sync,
     "change": syncing.one_change,
     "code": codes.one_code,
+    "scan": scanning.scanned_pdf,
 }
 
 

@@ -13,10 +13,10 @@ packages_for() {
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
-            wl-clipboard vim neovim nano emacs-nox micro
+            wl-clipboard vim neovim nano emacs-nox micro poppler-utils
         ;;
     lint) echo shellcheck python3 python3-venv ;;
-    bench) echo python3 age restic time strace ;;
+    bench) echo python3 age restic time strace ocrmypdf ghostscript ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
     esac
 }

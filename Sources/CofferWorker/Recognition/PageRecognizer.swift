@@ -18,6 +18,15 @@ final class PageRecognizer {
 
     init(models: TrainedData) { self.models = models }
 
+    /// How the writing lies, or nil if none can be read.
+    func pose(of picture: Picture, runs known: [LetterRun]?) throws -> PagePose? {
+        let runs = try known ?? TextSurvey.runs(in: picture, alsoVertical: true)
+        let usable = languages.filter(models.installedLanguages().contains)
+        guard !runs.isEmpty, !usable.isEmpty, let engine = loadedEngine(for: usable) else { return nil }
+        let pose = try PagePose(of: picture, runs: runs, engine: engine)
+        return pose.evidence >= Self.photoEvidence ? pose : nil
+    }
+
     /// - Parameter known: Its runs in both directions, if they have been found already.
     func read(_ picture: Picture, runs known: [LetterRun]? = nil) throws -> PageText {
         guard !languages.isEmpty else { return PageText(text: "") }
@@ -36,9 +45,12 @@ final class PageRecognizer {
         let pose = try PagePose(of: picture, runs: runs, engine: engine)
         guard pose.evidence >= Self.photoEvidence || picture.isCleanPaper else { return page }
         let (upright, letterHeight) = try pose.straighten(picture)
-        var lines = try Self.firstLook(at: upright, letterHeight: letterHeight, engine: engine)
         let levelRuns =
             upright === picture ? runs.filter { !$0.isVertical } : try TextSurvey.runs(in: upright, alsoVertical: false)
+        let isModest = upright.width * upright.height <= Self.mostPixelsAtOnce
+        let brisk =
+            isModest ? try BriskReading(of: upright, letterHeight: letterHeight, runs: levelRuns, engine: engine) : nil
+        var lines = try brisk?.lines() ?? Self.firstLook(at: upright, letterHeight: letterHeight, engine: engine)
         lines += try secondLook(at: levelRuns, in: upright, after: lines, engine: engine)
 
         let evidence = lines.reduce(0) { $0 + $1.evidence }
@@ -47,15 +59,6 @@ final class PageRecognizer {
         text.addNew(lines: Self.withoutJunk(lines, isDocument: page.looksLikeDocument).map(\.text))
         page.text = text.whole
         return page
-    }
-
-    /// How the writing lies, or nil if none can be read.
-    func pose(of picture: Picture, runs known: [LetterRun]?) throws -> PagePose? {
-        let runs = try known ?? TextSurvey.runs(in: picture, alsoVertical: true)
-        let usable = languages.filter(models.installedLanguages().contains)
-        guard !runs.isEmpty, !usable.isEmpty, let engine = loadedEngine(for: usable) else { return nil }
-        let pose = try PagePose(of: picture, runs: runs, engine: engine)
-        return pose.evidence >= Self.photoEvidence ? pose : nil
     }
 
     private func loadedEngine(for languages: [LanguageName]) -> Tesseract? {

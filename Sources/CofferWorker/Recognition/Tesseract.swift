@@ -34,13 +34,17 @@ final class Tesseract {
         defer { TessResultIteratorDelete(words) }
         let position = TessResultIteratorGetPageIteratorConst(words)
         var lines: [RecognizedLine] = []
+        var lineBounds: [Int32] = []
         repeat {
-            if lines.isEmpty || TessPageIteratorIsAtBeginningOf(position, RIL_TEXTLINE) != 0 {
+            var (left, top, right, bottom): (Int32, Int32, Int32, Int32) = (0, 0, 0, 0)
+            // Asking whether a line begins here would walk the page from its start, for every word.
+            TessPageIteratorBoundingBox(position, RIL_TEXTLINE, &left, &top, &right, &bottom)
+            if lineBounds != [left, top, right, bottom] {
+                lineBounds = [left, top, right, bottom]
                 lines.append(RecognizedLine(words: []))
             }
             guard let text = TessResultIteratorGetUTF8Text(words, RIL_WORD) else { continue }
             defer { TessDeleteText(text) }
-            var (left, top, right, bottom): (Int32, Int32, Int32, Int32) = (0, 0, 0, 0)
             TessPageIteratorBoundingBox(position, RIL_WORD, &left, &top, &right, &bottom)
             let word = RecognizedWord(
                 text: String(cString: text), confidence: Double(TessResultIteratorConfidence(words, RIL_WORD)),
