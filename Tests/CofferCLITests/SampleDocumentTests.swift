@@ -24,7 +24,7 @@ struct SampleDocumentTests {
                 shell.run("coffer cat \(name) | cmp - \(folder)/\(name) && coffer show \(name) --json").object["text"]
                     as? String)
             #expect(item["pages"] as? Int == expected[name]?["pages"] as? Int, "\(name)")
-            for word in expected[name]?["words"] as? [String] ?? [] where !name.hasPrefix("phone-") {
+            for word in expected[name]?["words"] as? [String] ?? [] {
                 total += 1
                 let isFound = try shell.run("coffer search \(word) --json").array.contains {
                     $0["name"] as? String == name
@@ -35,6 +35,6 @@ struct SampleDocumentTests {
             }
         }
         print("\(total - missed.count) of \(total) words find their file. Missed: \(missed)")
-        #expect(total > 100 && missed.count * 20 <= total)
+        #expect(total > 100 && missed.count * 100 <= total * 3)
     }
 }

@@ -21,7 +21,7 @@ struct Command: Sendable {
                 .completions,
             ]
         ),
-        ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
+        ("Putting in and taking out", [.add, .scan, .read, .cat, .export, .share, .importExport]),
         ("Finding", [.list, .search, .show]),
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
         ("Sign-in codes", [.code, .codeList, .codeAdd, .codeNext, .codeEdit, .codeImport, .codeExport]),

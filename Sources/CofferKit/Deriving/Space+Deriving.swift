@@ -37,7 +37,7 @@ extension Space {
     /// - Parameter details: For the new item. Unless they name a folder, it gets that of its first source.
     func addDerived(
         _ bytes: [UInt8], named name: String, from sources: [Item.ID], parts: [Part] = [], values: [Assignment] = [],
-        details: ItemEdit = ItemEdit(), monitor: Monitor
+        details: ItemEdit = ItemEdit(), options: AddOptions = AddOptions(), monitor: Monitor
     ) throws -> Item {
         let inherited = try withState { state in
             try state.requireWritable()
@@ -54,7 +54,7 @@ extension Space {
         let item = NewItem(source: name, values: own + values + inherited, parts: parts)
         let intake = Intake(storage, totalSize: bytes.count, monitor: monitor) { _, _ in false }
         intake.take([Arrival(item: item, size: bytes.count) { HeldFile(content: bytes) }])
-        let report = try withPublicErrors { try conclude(intake, options: AddOptions(), monitor: monitor) }
+        let report = try withPublicErrors { try conclude(intake, options: options, monitor: monitor) }
         for skipped in report.skipped where !report.added.isEmpty {
             notify("Left out \(skipped.source): \(skipped.reason)")
         }

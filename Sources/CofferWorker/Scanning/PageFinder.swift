@@ -43,22 +43,23 @@ enum PageFinder {
         return (completed(sides, of: outline, along: rows) ?? outline).scaled(by: 1 / scale)
     }
 
-    /// Moves each side out to a further edge if both its neighbours run on to there. What lies between is a band of
-    /// colour on the sheet, such as a letterhead.
+    /// Moves each side out to a further edge if both its neighbours run on to there. What lies between is part of
+    /// the sheet, in a shadow or in a letterhead's colour.
     private static func extended(_ found: [EdgeLine], to lines: [EdgeLine]) -> [EdgeLine] {
         var sides = found
         for index in sides.indices {
-            for line in lines where abs(line.normal.dot(sides[index].normal)) > 0.97 {
+            for line in lines where abs(line.normal.dot(sides[index].normal)) > 0.75 {
                 var wider = sides
                 wider[index] = line
                 let neighbours = [sides[(index + 1) % 4], sides[(index + 3) % 4]].filter { !$0.isFrame }
                 let (old, new) = (neighbours.compactMap(sides[index].crossing), neighbours.compactMap(line.crossing))
                 guard old.count == 2, new.count == 2, let inner = Quadrilateral(within: sides),
-                    let outer = Quadrilateral(within: wider), (inner.area..<inner.area * 1.6).contains(outer.area),
+                    let outer = Quadrilateral(within: wider), inner.grown(by: 0.98).corners.allSatisfy(outer.contains),
                     line.strength(from: new[0], to: new[1]) >= 0.6
                 else { continue }
-                let runsOn = (0...1).allSatisfy { end in
-                    (new[end] - old[end]).length > 6 && neighbours[end].strength(from: old[end], to: new[end]) >= 0.55
+                let runsOn = zip(neighbours, zip(old, new)).allSatisfy { (side: EdgeLine, part: (Point, Point)) in
+                    let step: Point = part.1 - part.0
+                    return step.length > 6 && side.strength(from: part.0, to: part.1) >= 0.55
                 }
                 if runsOn { sides = wider }
             }
@@ -75,7 +76,7 @@ enum PageFinder {
         let (few, most) = (inked.count / 8, inked.count - 1 - inked.count / 8)
         let places = outline.grid(10)
         let paper = places.map(edges.colour).count {
-            $0.brightness >= brightness[few] * 0.55 && $0.brightness <= brightness[most] * 1.5
+            $0.brightness >= brightness[few] * 0.4 && $0.brightness <= brightness[most] * 1.5
                 && $0.warmth >= warmths[few] - 0.07 && $0.warmth <= warmths[most] + 0.07
         }
         return Double(paper) / Double(places.count)
