@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import codes
+import scanning
 import storing
 import syncing
 import thumbnails
@@ -18,6 +19,7 @@ BENCHMARKS = {
     "change": syncing.one_change,
     "code": codes.one_code,
     "thumbnails": thumbnails.camera_photos,
+    "scan": scanning.scanned_pdf,
 }
 
 

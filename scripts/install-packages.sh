@@ -19,10 +19,10 @@ packages_for() {
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
             wl-clipboard vim neovim nano emacs-nox micro
         echo ffmpeg libimage-exiftool-perl libheif-examples
-        echo poppler-utils libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui
+        echo libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui
         ;;
     lint) echo shellcheck python3 python3-venv ;;
-    bench) echo python3 age restic time strace libvips-tools libimage-exiftool-perl ;;
+    bench) echo python3 age restic time strace ocrmypdf ghostscript libvips-tools libimage-exiftool-perl ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
     esac
 }

@@ -24,7 +24,7 @@ struct Command: Sendable {
             ]
         ),
         ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
-        ("Paperwork", [.convert, .watch, .drop, .privacyScan]),
+        ("Paperwork", [.scan, .convert, .watch, .drop, .privacyScan]),
         ("Finding", [.list, .search, .show]),
         ("Changing", [.edit, .duplicate, .remove, .restore, .purge]),
         ("PDFs", [.pdfMerge, .pdfSplit, .pdfArrange, .pdfSign, .pdfRedact, .pdfExport]),
