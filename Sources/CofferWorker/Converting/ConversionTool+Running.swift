@@ -37,7 +37,7 @@ extension ConversionTool: RunnableTool {
 
     /// Reads each page as `add` does, and gives `layOut` the words that OCR saw on it.
     private func recognized(
-        _ document: some Document, by recognizer: PageRecognizer, layOut: (Int, [PlacedWord]) throws -> [Page.Block]
+        _ document: some Document, by recognizer: PageRecognizer, layOut: (Int, [FramedWord]) throws -> [Page.Block]
     ) throws -> [Page] {
         let count = try document.outline(withThumbnail: false).pageCount
         guard count <= ReadingLimits.pages else { throw WorkerFault.tooManyPages }
@@ -53,18 +53,18 @@ extension ConversionTool: RunnableTool {
             }
             size += page.text.utf8.count
             guard size <= ReadingLimits.textBytes else { throw ToolRefusal("it has too much text") }
-            return Page(blocks: try layOut(index, PlacedWord.words(in: lines)))
+            return Page(blocks: try layOut(index, FramedWord.words(in: lines)))
         }
     }
 
     /// A page's type, then what OCR saw that the type lacks, then its form values and notes.
-    private static func blocks(of page: PDFPage, seen: [PlacedWord]) -> [Page.Block] {
+    private static func blocks(of page: PDFPage, seen: [FramedWord]) -> [Page.Block] {
         let layer = page.textLayer
         let extras = (page.formValues + page.notes).filter { !$0.isEmpty }
         guard layer.isTrustworthy || seen.isEmpty else {
             return PageLayout(seen).blocks + extras.map(Page.Block.paragraph)
         }
-        let typed = PlacedWord.words(in: layer).map { PageLayout($0).blocks } ?? Page(plain: layer.text).blocks
+        let typed = FramedWord.words(in: layer).map { PageLayout($0).blocks } ?? Page(plain: layer.text).blocks
         func words(_ text: String) -> [Substring] { text.lowercased().split { !$0.isLetter && !$0.isNumber } }
         let known = Set(words(layer.text))
         // Type that has about as many words as OCR saw is an earlier OCR of the page, and differs here and there.

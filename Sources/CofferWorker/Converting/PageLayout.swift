@@ -1,7 +1,7 @@
 /// Finds paragraphs and tables from where words lie: a wide gap parts cells, and cells above each other are a column.
 struct PageLayout {
     /// The runs of words on one line, from left to right.
-    private typealias Line = [PlacedWord]
+    private typealias Line = [FramedWord]
 
     private(set) var blocks: [Page.Block] = []
 
@@ -12,10 +12,10 @@ struct PageLayout {
     private static let paragraphGap = 0.55
     private static let tableGap = 2.5
 
-    init(_ words: [PlacedWord]) {
+    init(_ words: [FramedWord]) {
         let lines = Self.lines(of: words)
         let bounds = Frame(around: words.map(\.frame))
-        var (rest, prose) = (lines[...], [PlacedWord]())
+        var (rest, prose) = (lines[...], [FramedWord]())
         while let line = rest.first {
             guard line.count > 1 else {
                 prose += line
@@ -30,8 +30,8 @@ struct PageLayout {
         addParagraphs(prose, within: bounds)
     }
 
-    private static func lines(of words: [PlacedWord]) -> [Line] {
-        var rows: [[PlacedWord]] = []
+    private static func lines(of words: [FramedWord]) -> [Line] {
+        var rows: [[FramedWord]] = []
         for word in words.sorted(by: { $0.frame.centreY < $1.frame.centreY }) {
             if let first = rows.last?.first?.frame,
                 word.frame.centreY - first.centreY <= min(first.height, word.frame.height) * 0.55
@@ -54,7 +54,7 @@ struct PageLayout {
         }
     }
 
-    private static func continues(_ run: PlacedWord, with word: PlacedWord) -> Bool {
+    private static func continues(_ run: FramedWord, with word: FramedWord) -> Bool {
         let ends: [Substring] = [run.text.suffix(40).split(separator: " ").last ?? "", word.text[...]]
         let areFigures = ends.allSatisfy { text in
             text.last != "." && text.last != "," && text.contains(where: ".,".contains)
@@ -96,8 +96,8 @@ struct PageLayout {
     }
 
     /// A line goes on in the next if that is close below, of the same size, and would not have fitted its first word.
-    private mutating func addParagraphs(_ lines: [PlacedWord], within bounds: Frame) {
-        var paragraphs: [PlacedWord] = []
+    private mutating func addParagraphs(_ lines: [FramedWord], within bounds: Frame) {
+        var paragraphs: [FramedWord] = []
         for (index, line) in lines.enumerated() {
             let (frame, above) = (line.frame, lines[max(0, index - 1)].frame)
             let firstWord =
@@ -115,7 +115,7 @@ struct PageLayout {
     private mutating func addTable(_ lines: [Line]) {
         let columns = Self.columns(of: lines)
         var rows = lines.map { line in
-            var cells = [PlacedWord?](repeating: nil, count: columns.count)
+            var cells = [FramedWord?](repeating: nil, count: columns.count)
             for run in line {
                 let column = columns.firstIndex { $0.right > run.frame.left } ?? columns.count - 1
                 if cells[column] == nil { cells[column] = run } else { cells[column]?.append(run) }
@@ -162,7 +162,7 @@ struct PageLayout {
     }
 
     /// Whether a column is running text, as in a newspaper.
-    private static func isProse(_ runs: [PlacedWord]) -> Bool {
+    private static func isProse(_ runs: [FramedWord]) -> Bool {
         runs.count >= 3 && runs.reduce(0) { $0 + $1.text.split(separator: " ").count } >= runs.count * 5
     }
 
@@ -171,9 +171,9 @@ struct PageLayout {
     }
 }
 
-extension PlacedWord {
+extension FramedWord {
     /// Keeps its own top and height. Chinese and Japanese have no space between words.
-    fileprivate mutating func append(_ next: PlacedWord) {
+    fileprivate mutating func append(_ next: FramedWord) {
         let ends = [text.unicodeScalars.last, next.text.unicodeScalars.first]
         text += ends.allSatisfy { (0x2E80...0x9FFF).contains($0?.value ?? 0) } ? next.text : " " + next.text
         frame.width = max(frame.right, next.frame.right) - frame.left

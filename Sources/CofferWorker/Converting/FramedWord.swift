@@ -1,12 +1,12 @@
 /// A word and where it lies. Its frame is as high as its line of type, whichever letters it has.
-struct PlacedWord {
+struct FramedWord {
     var text: String
     var frame: Frame
 
     /// Nil if the type has no known places, or mostly does not run from left to right.
-    static func words(in layer: TextLayer) -> [PlacedWord]? {
+    static func words(in layer: TextLayer) -> [FramedWord]? {
         guard layer.scalars.count == layer.glyphs.count else { return nil }
-        var (words, isOpen, turned) = ([PlacedWord](), false, 0)
+        var (words, isOpen, turned) = ([FramedWord](), false, 0)
         var last: Frame?
         for (scalar, glyph) in zip(layer.scalars, layer.glyphs) {
             guard !scalar.properties.isWhitespace, (glyph.right + glyph.bottom).isFinite else {
@@ -18,19 +18,19 @@ struct PlacedWord {
                 if !isLevel || glyph.centreX < last.centreX || isRightToLeft(scalar) { turned += 1 }
                 isOpen = isLevel && glyph.left - last.right < glyph.height / 5 && glyph.right >= last.left
             }
-            if !isOpen { words.append(PlacedWord(text: "", frame: glyph)) }
+            if !isOpen { words.append(FramedWord(text: "", frame: glyph)) }
             words[words.count - 1].text.unicodeScalars.append(scalar)
             words[words.count - 1].frame = Frame(around: [words[words.count - 1].frame, glyph])
             (isOpen, last) = (true, glyph)
         }
         guard turned * 4 <= layer.scalars.count else { return nil }
         // Merging spells ligatures out.
-        return words.map { PlacedWord(text: MergedText($0.text).whole, frame: $0.frame) }
+        return words.map { FramedWord(text: MergedText($0.text).whole, frame: $0.frame) }
     }
 
     /// OCR reads a doubtful line twice, so of two words in one place the surer is kept. Rules read as "|" are dropped.
-    static func words(in lines: [RecognizedLine]) -> [PlacedWord] {
-        var kept: [(word: RecognizedWord, placed: PlacedWord)] = []
+    static func words(in lines: [RecognizedLine]) -> [FramedWord] {
+        var kept: [(word: RecognizedWord, placed: FramedWord)] = []
         for line in lines {
             let words = line.words.filter { !$0.text.allSatisfy("|_".contains) }
             let heights = words.filter { $0.length > 0 }.map(\.frame.height).sorted()
@@ -47,7 +47,7 @@ struct PlacedWord {
                 beaten.formUnion(rivals)
                 var frame = word.frame
                 (frame.top, frame.height) = (frame.centreY - height / 2, height)
-                kept.append((word, PlacedWord(text: word.text, frame: frame)))
+                kept.append((word, FramedWord(text: word.text, frame: frame)))
             }
             for index in beaten.sorted(by: >) { kept.remove(at: index) }
         }
