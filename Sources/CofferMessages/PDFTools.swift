@@ -118,10 +118,12 @@ package struct RedactPage: WorkerTool {
     package let phrases: [String]
     package let isWhite: Bool
     package let mustRedraw: Bool
+    /// What was read from the page before. A phrase in it must be found.
+    package let storedText: String
 
-    package init(page: Int, areas: [PageArea], phrases: [String], isWhite: Bool, mustRedraw: Bool) {
+    package init(page: Int, areas: [PageArea], phrases: [String], isWhite: Bool, mustRedraw: Bool, storedText: String) {
         (self.page, self.areas, self.phrases) = (page, areas, phrases)
-        (self.isWhite, self.mustRedraw) = (isWhite, mustRedraw)
+        (self.isWhite, self.mustRedraw, self.storedText) = (isWhite, mustRedraw, storedText)
     }
 }
 

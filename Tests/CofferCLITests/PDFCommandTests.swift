@@ -65,6 +65,17 @@ import Testing
         #expect(try shell.run("coffer ls --json").array.count == 2)
     }
 
+    @Test func wordsThatAreKnownButCannotBePlacedStopARedaction() throws {
+        // An import brings text that the page does not show.
+        try shell.run(
+            """
+            coffer add hoard.pdf && coffer export --to copy && grep -rl Lantern copy | grep -v '[.]pdf$' |
+            xargs -d '\\n' sed -i s/Lantern/Harbour/ && coffer rm hoard && coffer purge --yes && coffer import copy
+            """)
+        try shell.run("coffer pdf redact hoard --text Harbour", exits: 1, saying: "page 3")
+        #expect(try shell.run("coffer ls --json").array.count == 1)
+    }
+
     @Test func redactsWordsThatAreBrokenOrNotShown() throws {
         let pages = [
             PDFFixtures.text("Ask MARI-", at: 150) + PDFFixtures.text("GOLD today", at: 130),
@@ -106,6 +117,21 @@ import Testing
         #expect(try shell.levels(x: box[0], y: box[1], width: width, height: height)[0] ?? 0 >= 254)
         let moved = zip(try shell.box(of: "Lantern", in: "turned.pdf"), try shell.box(of: "Lantern", in: "out.pdf"))
         #expect(moved.count { abs($0 - $1) < 1 } == 4)
+    }
+
+    @Test func aPageThatSharesWhatWasCutIsRedrawnToo() throws {
+        // Page 2 is the lower half of what page 1 shows.
+        let content = PDFFixtures.text("Apricot", at: 150) + PDFFixtures.text("Lantern", at: 60)
+        try shell.scratch.write("halves.pdf", PDFFixtures.pages([content], entries: "/CropBox [0 0 300 200]"))
+        try shell.run(
+            """
+            qpdf --qdf --empty --pages halves.pdf 1,1 -- - | perl -0pe 's/(Page 2.*?CropBox.*?)200/${1}100/s' > twice.pdf &&
+            coffer add --no-read twice.pdf
+            """)
+        #expect(try shell.pageTexts(of: "-cropbox twice.pdf") == ["Apricot Lantern", "Lantern"])
+        try shell.makePDF("redact twice --area 1:0,20,300,40")
+        #expect(try shell.pageTexts() == ["Lantern", "Lantern"])
+        try shell.run("qpdf --qdf out.pdf - | grep -a Apricot", exits: 1)
     }
 
     @Test func aSignatureLosesItsPaperAndLandsWhereAsked() throws {

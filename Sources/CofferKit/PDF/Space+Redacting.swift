@@ -85,7 +85,7 @@ extension PDFJob {
             try run(onPages: pages, of: source, stage: "Redacting") {
                 RedactPage(
                     page: $0, areas: areas[$0] ?? [], phrases: redaction.phrases, isWhite: redaction.isWhite,
-                    mustRedraw: mustRedraw)
+                    mustRedraw: mustRedraw, storedText: source.text?[$0] ?? "")
             } consume: { page, outcome, files in
                 guard outcome.found.count == redaction.phrases.count,
                     outcome.found.allSatisfy((0...ReadingLimits.textBytes).contains)

@@ -67,11 +67,13 @@ struct PageSurvey {
     }
 
     /// What OCR reads once `typedWords` and the given parts are painted out.
-    func recognizedWords(outside hidden: [Frame], by recognizer: PageRecognizer) throws -> RecognizedPage {
+    func recognizedWords(outside hidden: [Frame], twice: Bool = false, by recognizer: PageRecognizer) throws
+        -> RecognizedPage
+    {
         let (grey, typed) = (try picture.grey(), typedWords)
         for frame in typed.map(\.ink) + hidden {
             grey.erase(frame.scaled(by: scale).grown(by: 1.5).clipped(toWidth: grey.width, height: grey.height))
         }
-        return try recognizer.locateWords(in: grey, pixelsPerPoint: scale)
+        return try recognizer.locateWords(in: grey, pixelsPerPoint: scale, twice: twice)
     }
 }

@@ -1,3 +1,4 @@
+import CTesseract
 import CofferMessages
 import Glibc
 
@@ -24,7 +25,8 @@ struct RecognizedPage {
 
 /// Reading for tools that need to know where words are. Unlike `read`, it throws if OCR cannot be done as asked.
 extension PageRecognizer {
-    func locateWords(in picture: Picture, pixelsPerPoint: Double) throws -> RecognizedPage {
+    /// - Parameter twice: Also reads it without its rules and layout, which finds other words in forms and photos.
+    func locateWords(in picture: Picture, pixelsPerPoint: Double, twice: Bool) throws -> RecognizedPage {
         let runs = try TextSurvey.runs(in: picture, alsoVertical: true)
         guard !runs.isEmpty else { return RecognizedPage() }
         let engine = try requiredEngine()
@@ -33,7 +35,8 @@ extension PageRecognizer {
         let (upright, letterHeight) = try pose.straighten(picture)
         var lines = try Self.firstLook(at: upright, letterHeight: letterHeight, engine: engine)
         let levelRuns = try TextSurvey.runs(in: upright, alsoVertical: false)
-        lines += try secondLook(at: levelRuns, in: upright, after: lines, engine: engine)
+        lines += try Self.readAlone(levelRuns, in: upright, after: lines, engine: engine)
+        if twice { lines += engine.read(try upright.withoutRules(longerThan: letterHeight * 3), as: .scattered) }
 
         let scale = letterHeight / pose.letterHeight
         // Levelling makes the picture larger.
@@ -51,6 +54,29 @@ extension PageRecognizer {
             original: picture, read: upright, scale: 1, quarterTurns: quarterTurns, tilt: 0,
             pixelsPerPoint: pixelsPerPoint)
         return try Self.firstLook(at: upright, letterHeight: 24, engine: requiredEngine()).flatMap(view.words)
+    }
+
+    /// Reads each run with letters that no confident word covers. A search needs each word only once, and so `read`
+    /// drops repeats and gives up early. A redaction needs every place.
+    private static func readAlone(
+        _ runs: [LetterRun], in picture: Picture, after lines: [RecognizedLine], engine: Tesseract
+    ) throws -> [RecognizedLine] {
+        let settled = lines.flatMap(\.words).filter(\.isConfident).map { $0.frame.grown(by: 2) }
+        let open = runs.filter { run in
+            let bounds = Frame(around: run.letters)
+            let nearby = settled.filter { $0.overlap(with: bounds) != nil }
+            let unread = run.letters.filter { letter in !nearby.contains { $0.holdsCentre(of: letter) } }
+            return unread.reduce(0) { $0 + $1.width } >= run.letterHeight * 1.5
+        }
+        var (found, missesInARow) = ([RecognizedLine](), 0)
+        for run in open.sorted(by: { $0.weight > $1.weight }).prefix(400) where missesInARow < 40 {
+            let cut = try run.cutOut(of: picture, withoutAccents: !engine.knowsAccents)
+            let words = engine.read(cut, as: .line).flatMap(\.words).filter { $0.confidence >= 40 }
+            let line = RecognizedLine(words: words.map { run.locating($0, readFrom: cut) })
+            missesInARow = line.evidence > 0 ? 0 : missesInARow + 1
+            if line.length >= 3 { found.append(line) }
+        }
+        return found.sorted { $0.words.first?.frame.top ?? 0 < $1.words.first?.frame.top ?? 0 }
     }
 
     private func requiredEngine() throws -> Tesseract {
@@ -109,7 +135,7 @@ private struct View {
 
 extension LetterRun {
     /// A word that was read from a level run's `cutOut`, with its frame in the picture that the run is in.
-    func locating(_ word: RecognizedWord, readFrom line: Picture) -> RecognizedWord {
+    fileprivate func locating(_ word: RecognizedWord, readFrom line: Picture) -> RecognizedWord {
         let bounds = Frame(around: letters)
         let scale = (bounds.width + letterHeight) / max(1, line.width - 20)
         let (left, width) = (bounds.centreX + (word.frame.left - line.width / 2) * scale, word.frame.width * scale)
@@ -118,5 +144,17 @@ extension LetterRun {
         return RecognizedWord(
             text: word.text, confidence: word.confidence,
             frame: Frame(left: left, top: band.top, width: width, height: band.height))
+    }
+}
+
+extension Picture {
+    /// Paints out level and upright lines, since OCR skips the words that touch them.
+    fileprivate func withoutRules(longerThan length: Double) throws -> Picture {
+        let length = Int32(pixels: min(400, max(31, length))) | 1
+        return try [(length, 1), (1, length)].reduce(self) { picture, size in
+            let rules = try Picture(pixCloseGray(pix, size.0, size.1))
+            let light = try Picture(pixErodeGray(rules.pix, 3, 3)).inverted()
+            return try Picture(pixAddGray(nil, picture.pix, light.pix))
+        }
     }
 }

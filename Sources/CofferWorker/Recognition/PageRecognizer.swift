@@ -78,7 +78,7 @@ final class PageRecognizer {
 
     /// Reads on their own the runs that the whole page's reading skipped or was unsure of: table cells, labels in
     /// boxes, light headings and lines that bend. It stops when that no longer finds text.
-    func secondLook(at runs: [LetterRun], in picture: Picture, after lines: [RecognizedLine], engine: Tesseract)
+    private func secondLook(at runs: [LetterRun], in picture: Picture, after lines: [RecognizedLine], engine: Tesseract)
         throws -> [RecognizedLine]
     {
         let words = lines.flatMap(\.words)
@@ -98,8 +98,8 @@ final class PageRecognizer {
         var known = Set(words.map(\.text))
         var missesInARow = 0
         for run in open.sorted(by: { $0.weight > $1.weight }).prefix(Self.mostSecondLooks) where missesInARow < 12 {
-            let cut = try run.cutOut(of: picture, withoutAccents: !engine.knowsAccents)
-            let read = engine.read(cut, as: .line).flatMap(\.words).map { run.locating($0, readFrom: cut) }
+            let read = engine.read(try run.cutOut(of: picture, withoutAccents: !engine.knowsAccents), as: .line)
+                .flatMap(\.words)
             let line = RecognizedLine(words: read.filter { $0.confidence >= 50 })
             missesInARow = line.evidence > 0 ? 0 : missesInARow + 1
             guard line.words.contains(where: { $0.length >= 3 && !known.contains($0.text) }), line.confidence >= 65

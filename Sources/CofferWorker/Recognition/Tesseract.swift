@@ -3,7 +3,7 @@ import CofferMessages
 
 /// The OCR engine, loaded with a set of languages.
 final class Tesseract {
-    enum Layout { case page, line }
+    enum Layout { case page, line, scattered }
 
     let languages: [LanguageName]
     private let engine: OpaquePointer
@@ -25,7 +25,8 @@ final class Tesseract {
     /// - Parameter resolution: In dots per inch. Layout analysis sizes its thresholds by it.
     func read(_ picture: Picture, as layout: Layout, resolution: Double = 300) -> [RecognizedLine] {
         defer { TessBaseAPIClear(engine) }
-        TessBaseAPISetPageSegMode(engine, layout == .page ? PSM_AUTO : PSM_SINGLE_LINE)
+        TessBaseAPISetPageSegMode(
+            engine, layout == .page ? PSM_AUTO : layout == .line ? PSM_SINGLE_LINE : PSM_SPARSE_TEXT)
         // Trying every doubtful line again in negative doubles its cost. `TextSurvey` finds light text instead.
         TessBaseAPISetVariable(engine, "tessedit_do_invert", "0")
         TessBaseAPISetImage2(engine, picture.pix)

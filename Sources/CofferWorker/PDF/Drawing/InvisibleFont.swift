@@ -36,7 +36,7 @@ struct InvisibleFont {
         for word in words where word.height > 0 && !word.text.isEmpty {
             var scalars = Array(word.text.unicodeScalars)
             // A page holds glyphs from left to right, and extractors put such scripts back in order.
-            if scalars.contains(where: \.runsRightToLeft) { scalars.reverse() }
+            if scalars.first(where: \.properties.isAlphabetic)?.runsRightToLeft == true { scalars.reverse() }
             let (x, y): (Double, Double) = [(1, 0), (0, -1), (-1, 0), (0, 1)][word.turns & 3]
             let (back, down) = (word.length / 2, word.height * 0.3)
             let matrix = [

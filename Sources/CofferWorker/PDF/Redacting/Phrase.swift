@@ -9,7 +9,7 @@ struct Phrase {
     private var origins: [Int] = []
 
     /// A shorter phrase with one letter changed is too likely to be another word.
-    private static let shortestMisread = 6
+    private static let shortestMisread = 5
 
     init(_ text: String) { self.init(Array(text.unicodeScalars)) }
 

@@ -12,9 +12,9 @@ struct PhraseSearch {
         (counts, places) = (texts.map { _ in 0 }, texts.map { _ in [] })
     }
 
-    /// How often each phrase is in a text layer.
-    func counts(in layer: TextLayer) -> [Int] {
-        let text = Phrase(layer.text)
+    /// How often each phrase is in a text.
+    func counts(in whole: String) -> [Int] {
+        let text = Phrase(whole)
         return phrases.map { text.occurrences(of: $0).count }
     }
 

@@ -5,6 +5,7 @@ import CofferMessages
 extension RedactPage: RunnableTool {
     /// How often a page is painted and read back before it is given up.
     private static let mostRounds = 4
+    private static let unplaced = ToolRefusal("the words are there, but their place was not found, so give its area")
 
     func run(on inputs: [MappedFile], recognizer: PageRecognizer) throws -> (outcome: Outcome, files: [[UInt8]]) {
         guard let input = inputs.first else { throw WorkerFault.badRequest }
@@ -19,7 +20,7 @@ extension RedactPage: RunnableTool {
 
         let survey = try PageSurvey(shown.page(page))
         let frames = try frames(on: survey.page)
-        let recognized = try survey.recognizedWords(outside: frames, by: recognizer)
+        let recognized = try survey.recognizedWords(outside: frames, twice: !phrases.isEmpty, by: recognizer)
         search.search(survey.layer)
         if survey.layer.scalars.count != survey.layer.glyphs.count {
             for (index, phrase) in phrases.enumerated() {
@@ -30,18 +31,21 @@ extension RedactPage: RunnableTool {
         }
         search.search(annotationsOf: sheet)
         search.search(recognized: recognized.words)
-        let inLayer = search.counts(in: survey.layer)
+        let inLayer = search.counts(in: survey.layer.text)
         guard survey.layer.scalars.count == survey.layer.glyphs.count || zip(search.counts, inLayer).allSatisfy(>=)
-        else { throw ToolRefusal("the words are on the page, but their place could not be found") }
-        if let probe { search.add(unseen: zip(search.counts(in: probe.layer), inLayer).map(-)) }
+        else { throw Self.unplaced }
+        if let probe { search.add(unseen: zip(search.counts(in: probe.layer.text), inLayer).map(-)) }
 
         if canBeCopied, search.counts.allSatisfy({ $0 == 0 }) {
             // A font can say that it draws other letters than it does.
             try look(at: survey, quarterTurns: recognized.quarterTurns, for: &search, recognizer)
-            if search.boxes.isEmpty { return (outcome, []) }
         }
-        let redrawn = try redraw(survey, recognized, covering: frames, and: &search, recognizer)
-        return (outcome, [redrawn])
+        let isUntouched = canBeCopied && search.counts.allSatisfy { $0 == 0 }
+        let files = isUntouched ? [] : [try redraw(survey, recognized, covering: frames, and: &search, recognizer)]
+        // An earlier reading may have seen what this one missed. With an area, the user has seen to the page.
+        let isMissed = zip(search.counts(in: storedText), search.counts).contains { $0 > 0 && $1 == 0 }
+        guard !isMissed || !areas.isEmpty else { throw Self.unplaced }
+        return (outcome, files)
     }
 
     /// Whether a copy would look the same without annotations, and holds nothing that is not searched.
@@ -116,7 +120,7 @@ extension CheckRedaction: RunnableTool {
         let (shown, search) = (try ShownPDF(input), PhraseSearch(for: phrases))
         let pages = try (0..<shown.pageCount).map { index in
             let layer = try shown.page(index).textLayer
-            guard search.counts(in: layer).allSatisfy({ $0 == 0 }) else {
+            guard search.counts(in: layer.text).allSatisfy({ $0 == 0 }) else {
                 throw ToolRefusal("the words could still be read on page \(index + 1) of the result")
             }
             return MergedText(layer.text).whole.utf8.map { $0 == 0x0C ? 0x0A : $0 }
