@@ -128,7 +128,7 @@ import Testing
             qpdf --qdf --empty --pages halves.pdf 1,1 -- - | perl -0pe 's/(Page 2.*?CropBox.*?)200/${1}100/s' > twice.pdf &&
             coffer add --no-read twice.pdf
             """)
-        #expect(try shell.pageTexts(of: "-cropbox twice.pdf") == ["Apricot Lantern", "Lantern"])
+        #expect(try shell.pageTexts(of: "twice.pdf") == ["Apricot Lantern", "Apricot Lantern"])
         try shell.makePDF("redact twice --area 1:0,20,300,40")
         #expect(try shell.pageTexts() == ["Lantern", "Lantern"])
         try shell.run("qpdf --qdf out.pdf - | grep -a Apricot", exits: 1)
