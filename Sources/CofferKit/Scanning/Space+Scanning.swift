@@ -126,6 +126,9 @@ extension Space {
         }
         switch source.origin {
         case .file(let path):
+            guard try vault.disk.status(of: path)?.kind != .folder else {
+                throw CofferError(.invalid, "it is a folder. Name the images in it, in the order of the pages")
+            }
             do {
                 let file = try SourceFile { try vault.disk.open(path) }
                 try requireImage(file.mediaType(), size: file.size)

@@ -59,7 +59,9 @@ enum PageFinder {
                 else { continue }
                 let runsOn = zip(neighbours, zip(old, new)).allSatisfy { (side: EdgeLine, part: (Point, Point)) in
                     let step: Point = part.1 - part.0
-                    return step.length > 6 && side.strength(from: part.0, to: part.1) >= 0.55
+                    // The grain of a table also runs on, but more faintly.
+                    let own = sides[(index + 2) % 4].crossing(side).map { side.strength(from: $0, to: part.0) } ?? 1
+                    return step.length > 6 && side.strength(from: part.0, to: part.1) >= max(0.55, own * 0.7)
                 }
                 if runsOn { sides = wider }
             }

@@ -61,7 +61,7 @@ extension Picture {
         let small = try Picture(pixScaleGeneral(pix, Float(columns) / Float(width), Float(rows) / Float(height), 0, 0))
         let brightness = try (isColour ? small.grey() : small).paper()
         let darkest = try Picture(pixCreateTemplate(brightness.pix))
-        pixSetAllGray(darkest.pix, Int32(max(40, brightness.level(atRank: 0.9) * 35 / 100)))
+        pixSetAllGray(darkest.pix, Int32(max(40, brightness.level(atRank: 0.9) * 45 / 100)))
         pixMinOrMax(brightness.pix, brightness.pix, darkest.pix, Int32(L_CHOOSE_MAX))
         return try Self.joining(
             zip(channels(), small.channels()).map { channel, smallChannel in
