@@ -1,6 +1,6 @@
 import CTesseract
 
-/// Reads a page of crisp type in about half the time.
+/// Reads a page of crisp type in about two thirds of the time.
 ///
 /// Tesseract's network takes time by a line's length over its height, and knows narrow type well. So it is given a
 /// smaller, narrowed copy, and only numbers and doubtful words are read again as they are.
