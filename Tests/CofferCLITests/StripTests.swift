@@ -209,7 +209,7 @@ import Testing
         try shell.run("coffer export --to whole && coffer export --to out --strip location")
         #expect(files(below: shell.scratch["whole"]).count == 5)
         let written = try snapshot(of: shell.scratch["out"])
-        #expect(written.keys.sorted() == ["a/a.jpg", "a/loci.mp4", "manifest.json"])
+        #expect(written.keys.sorted() == ["a.jpg", "loci.mp4", "manifest.json"])
         #expect(!written.values.contains { Self.traces.contains(where: $0.holds) })
     }
 

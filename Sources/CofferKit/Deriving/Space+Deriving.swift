@@ -62,6 +62,10 @@ extension Space {
             throw report.wasCancelled
                 ? .cancelled : CofferError(.failed, "\(name) was not stored: \(report.skipped.first?.reason ?? "")")
         }
-        return added
+        guard added.type == nil, added.kind == .document else { return added }
+        // It came with its text, and so was not filed. A learned tag could bring back a word that was redacted.
+        let pages = try text(of: added.id)
+        try change { try $0.file(added.id, pages: pages, learns: false) }
+        return try self.item(added.id)
     }
 }

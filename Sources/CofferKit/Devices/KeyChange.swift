@@ -34,6 +34,7 @@ struct KeyChange {
         try vault.store.delete(
             Set(vault.store.list(.segment).map(\.name)).filter { names.owns($0, as: .segment) }, as: .segment)
         for path in change.otherFiles { try vault.disk.remove(vault.root / path) }
+        try DropBox(vault: vault).publishKey(of: keys)
         try vault.disk.flushFolder(file.path.parent)
         try vault.disk.remove(file.path)
     }

@@ -73,8 +73,6 @@ extension Vault {
     func settled(_ keys: SpaceKeys) -> Space {
         let space = Space(vault: self, keys: keys)
         space.storage.tidy()
-        // If this fails, the next unlock does it.
-        try? space.withState { _ in try DropBox(vault: self).publishKey(of: keys) }
         return space
     }
 }

@@ -2,7 +2,9 @@ import CofferStore
 
 extension Transaction {
     /// Gives a document what its text suggests. All of it is automatic, so none of it replaces a value of the user's.
-    func file(_ id: Item.ID, pages: [String]) throws {
+    ///
+    /// - Parameter learns: Whether it also gets the tags and the folder of documents like it.
+    func file(_ id: Item.ID, pages: [String], learns: Bool = true) throws {
         let record = try record(id)
         guard record.kind == .document, record.text != nil, Setting.filing.value(in: try entry(.space)) == "on",
             let today = CalendarDate(String(Timestamp.text(now).prefix(10)))
@@ -15,7 +17,7 @@ extension Transaction {
         ]
         let values =
             try texts.compactMap { field, text in text.map { Assignment(field, $0.composed) } }
-            + index.learnedFiling(for: record, text: pages.prefix(4).map { $0.prefix(4000) }.joined(separator: "\n"))
+            + (learns ? index.learnedFiling(for: record, text: pages.prefix(4).map { $0.prefix(4000) }.joined(separator: "\n")) : [])
         try set(values.map(\.automatic), on: .item(id))
     }
 }
