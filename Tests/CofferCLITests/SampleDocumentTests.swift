@@ -4,11 +4,8 @@ import Testing
 
 struct SampleDocumentTests {
     @Test(.enabled(if: SharedSamples.arePresent, "../shared/samples is absent"))
-    func everyPDFAndImageComesBackAndIsFoundByItsWords() throws {
+    func everyDocumentComesBackIsFoundByItsWordsAndGetsItsType() throws {
         let expected = try #require(SharedSamples.json("documents/expected.json") as? [String: [String: Any]])
-            .filter {
-                ["pdf", "png", "jpg", "tif", "tiff", "heic"].contains(URL(fileURLWithPath: $0.key).pathExtension)
-            }
         let (shell, folder) = (try Shell(), SharedSamples.folder + "/documents")
         try shell.scratch.write("password", expected.values.compactMap { $0["password"] as? String }.joined())
         let added = try shell.run(
@@ -24,6 +21,9 @@ struct SampleDocumentTests {
                 shell.run("coffer cat \(name) | cmp - \(folder)/\(name) && coffer show \(name) --json").object["text"]
                     as? String)
             #expect(item["pages"] as? Int == expected[name]?["pages"] as? Int, "\(name)")
+            if let type = (expected[name]?["doc_type"] as? String)?.split(separator: " ").first {
+                #expect(item["type"] as? String == String(type), "\(name)")
+            }
             for word in expected[name]?["words"] as? [String] ?? [] {
                 total += 1
                 let isFound = try shell.run("coffer search \(word) --json").array.contains {

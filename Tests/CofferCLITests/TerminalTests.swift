@@ -74,8 +74,8 @@ struct TerminalTests {
         for command in Command.all {
             #expect(try shell.run("coffer \(command.name) --help").text.contains(try #require(command.examples.first)))
             // With --help, options are checked and nothing is run.
-            for example in command.examples where example.hasPrefix("coffer") && !example.contains(where: "<>|".contains)
-            {
+            for example in command.examples
+            where example.hasPrefix("coffer") && !example.contains(where: "<>|".contains) {
                 try shell.run("\(example) --help")
             }
         }

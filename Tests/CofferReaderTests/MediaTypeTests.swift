@@ -30,7 +30,7 @@ import Testing
         let type = MediaType(sniffing: Array(head.utf8))
         #expect(type == MediaType(name: name))
         #expect(type.family == family)
-#expect(type.isReadable == (family != .other))
+        #expect(type.isReadable == (family != .other))
     }
 
     @Test(arguments: [64, 256, 4096])

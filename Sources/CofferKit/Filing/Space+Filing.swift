@@ -17,7 +17,9 @@ extension Transaction {
         ]
         let values =
             try texts.compactMap { field, text in text.map { Assignment(field, $0.composed) } }
-            + (learns ? index.learnedFiling(for: record, text: pages.prefix(4).map { $0.prefix(4000) }.joined(separator: "\n")) : [])
+            + (learns
+                ? index.learnedFiling(
+                    for: record, text: pages.prefix(4).map { $0.prefix(4000) }.joined(separator: "\n")) : [])
         try set(values.map(\.automatic), on: .item(id))
     }
 }
