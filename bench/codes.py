@@ -17,5 +17,7 @@ def one_code() -> Iterator[Result]:
     shell("coffer add --no-read files && coffer code import uris")
     commands = ("coffer code site-123", "coffer --version")
     own, peer = race(*(Contender(f"for _ in $(seq {REPEATS}); do {command} || exit; done") for command in commands))
-    measured = f"{own / peer:.2f}x the time of --version ({own / REPEATS * 1000:.1f} ms, {peer / REPEATS * 1000:.1f} ms)"
+    measured = (
+        f"{own / peer:.2f}x the time of --version ({own / REPEATS * 1000:.1f} ms, {peer / REPEATS * 1000:.1f} ms)"
+    )
     yield Result("a code among 100,000 items", measured, "at most 3x", own / peer <= 3)

@@ -62,7 +62,7 @@ enum DocumentType: String, CaseIterable {
             """
             cash, change, change due, cashier, subtotal, sub total, total, tender*, visa, mastercard, amex, debit, approved, auth,
             thank you, thanks, come again, shopping, store, server, table, guest*, tip, gratuity, register, items sold, customer copy,
-            order, check, sales tax, sale, terminal, contactless, amount paid, received with thanks,
+            order, check, tax, sale, associate, clerk, operator, served by, terminal, contactless, amount paid, received with thanks,
             summe, bar, gegeben, ruckgeld, zuruck, kasse, bon, beleg*, ec karte, girocard, kartenzahlung, einkauf, besuch, bedient*,
             tse, vielen dank, danke, filiale, mwst, brutto, netto,
             caisse, especes, rendu, monnaie, cb, carte bancaire, merci, visite, a bientot, ticket, articles, couverts, serveur, ttc,
