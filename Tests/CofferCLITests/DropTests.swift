@@ -46,6 +46,16 @@ struct DropTests {
             try shell.run("a cat slow").text == "first\nsecond\n" && files(below: shell.scratch["scans"]) == ["b.part"])
     }
 
+    @Test func aWatchTellsFilesByTheirBytesAndBringsNoPurgedOneBack() throws {
+        let shell = try Shell.devices()
+        let watch = "a watch scans --once --settle 1 --json"
+        try shell.run(
+            "mkdir scans && cp in/lease.txt scans && echo one > scans/s.txt && touch -d 2024-01-01 scans/s.txt && \(watch)"
+        )
+        try shell.run("a purge lease --yes && echo two > scans/s.txt && touch -d 2024-01-01 scans/s.txt")
+        #expect(try shell.run(watch).array.count == 1 && shell.titles(on: "a") == ["s", "s", "scan"])
+    }
+
     @Test func aLockedWatchDropsAndRemovesNothingUntilItCanReadTheCopyBack() throws {
         let shell = try Shell.devices()
         let watch = "watch scans --once --settle 1 --remove"

@@ -89,6 +89,18 @@ import Testing
         try shell.run("qpdf --qdf out.pdf - | grep -ai '(mari\\|marigold'", exits: 1)
     }
 
+    @Test func wordsInsideLongerOnesGoAndThoseAcrossPagesAreRefused() throws {
+        let first = ["The Mari-", "golds annamarsh8@x.org", "Anna Marsh, for Anna"].enumerated().map {
+            PDFFixtures.text($1, at: 150 - 25 * $0)
+        }
+        try shell.scratch.write(
+            "odd.pdf", PDFFixtures.pages([first.joined(), PDFFixtures.text("Marsh alone", at: 150)]))
+        try shell.run(
+            "coffer add --no-read odd.pdf && coffer pdf redact odd --text 'Anna Marsh'", exits: 1, saying: "next page")
+        try shell.makePDF("redact odd --text Marigold --text annamarsh --text Marsh")
+        #expect(try !shell.pageTexts().joined().lowercased().contains("mar"))
+    }
+
     @Test func redactsATurnedScanByItsWords() throws {
         try shell.run(
             """

@@ -47,6 +47,16 @@ struct PaperlessTests {
         try shell.run("coffer import e", saying: "1 duplicate")
     }
 
+    @Test func aFileThatWasAddedBeforeGetsItsFilingAndKeepsTheUsers() throws {
+        let shell = try Shell()
+        try shell.scratch.write("e/originals/bill.txt", "abc")
+        try shell.scratch.write(
+            "e/manifest.json", "[\(Self.shared),\(Self.own.replacing("02-29T23:00", with: "03-04T15:30"))]")
+        try shell.run("coffer add e/originals/bill.txt --title Mine && coffer import e", saying: "keeps its own title")
+        let items = try shell.run("coffer search rang tag:house --json")
+        #expect(items.titles == ["Mine"] && items.array.first?["date"] as? String == "2024-03-04")
+    }
+
     @Test func aMissingFileAnAlteredOneAndACutManifestAreEachNamed() throws {
         let shell = try Shell()
         let lost =

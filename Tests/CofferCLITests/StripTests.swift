@@ -213,6 +213,33 @@ import Testing
         #expect(!written.values.contains { Self.traces.contains(where: $0.holds) })
     }
 
+    @Test func noCaptionOrDisguisedMessageCarriesAPositionOut() throws {
+        let shell = try Shell()
+        try shell.scratch.write(
+            "odd.eml", "X-Report: a\n" + String(repeating: " more of it\n", count: 500) + "MIME-Version: 1.0\n\nbody")
+        try shell.run(
+            "convert -size 9x9 xc:red c.png && exiftool -q '-XMP:Description=48.858370, 2.294481' c.png && coffer add c.png odd.eml"
+        )
+        #expect(try shell.run("coffer show c.png --json").object["caption"] as? String == "48.858370, 2.294481")
+        try shell.run("coffer export --to out --strip location", exits: 5, saying: "odd.eml")
+        try shell.run("grep -r 48.858 out", exits: 1)
+    }
+
+    @Test func companionsStayWithTheirPhotoThroughAnExportAndAnImport() throws {
+        let shell = try Shell()
+        let id = String(repeating: "a", count: 32)
+        try shell.run(
+            "mkdir 1 2 && convert -size 9x9 xc:red 1/p.png && convert -size 9x9 xc:blue 2/p.png && echo film > 2/p.mov")
+        try shell.scratch.write("2/bare.json", #"{"format":"coffer-export","items":[{"id":"\#(id)","file":"p.png"}]}"#)
+        try shell.scratch.write(
+            "2/manifest.json",
+            #"{"format":"coffer-export","items":[{"id":"\#(id)","file":"p.png","attachments":[{"name":"p.mov","file":"p.mov"}]}]}"#
+        )
+        try shell.run("coffer add 1/p.png && coffer import 2/bare.json && coffer import 2")
+        try shell.run("coffer import 2", saying: "1 duplicate")
+        try shell.run("coffer export --to out && cmp out/p/p.png 2/p.png && cmp out/p/p.mov 2/p.mov")
+    }
+
     @Test func aShareAndItsManifestDescribeTheCleanedCopies() throws {
         let shell = try shell(adding: "")
         try shell.run("touch -d 2021-02-03 in/a.jpg && coffer add --no-read in/a.jpg && age-keygen -o key")

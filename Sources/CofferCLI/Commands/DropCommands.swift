@@ -40,7 +40,7 @@ extension Command {
         call.console.sayAll(report.skipped, as: "Skipped")
         let space = try call.spaceOfAgent()
         call.console.say(
-            "Dropped \(counted(report.dropped.count, "file")).\(space == nil ? " The next unlock files what was dropped." : "")"
+            "Dropped \(counted(report.dropped.count, "file")).\(space == nil && !report.dropped.isEmpty ? " The next unlock files what was dropped." : "")"
         )
         if let space { call.fileDrops(in: space) }
         return report.skipped.isEmpty ? .done : report.dropped.isEmpty ? .failed : .partly
@@ -65,7 +65,7 @@ extension Command {
             try Setting.seconds(in: arguments.text(.settle) ?? "5")
             ?? { throw arguments.misuse("--settle takes a time, such as 30s") }()
         let own = try call.passphraseFile.map { _ in try call.unlock() }
-        var hasFailed = false
+        var all: [FolderWatch.Event] = []
         console.say("Watching \(arguments.words[0]).")
         try call.monitored { monitor in
             repeat {
@@ -76,17 +76,16 @@ extension Command {
                 } catch let error as CofferError where error.code == .cancelled {
                     return
                 }
-                for event in events {
-                    if case .failed = event { hasFailed = true }
-                    call.tell(event)
-                }
+                if arguments.has(.once) { all += events }
+                for event in events { call.tell(event) }
                 console.showStatus(nil)
                 try console.flush()
                 if arguments.has(.once), !watch.isWaiting { return }
                 usleep(500_000)
             } while !monitor.isCancelled()
         }
-        return hasFailed && arguments.has(.once) ? .partly : .done
+        if arguments.has(.once) { call.output(JSON(all, JSON.init)) {} }
+        return all.contains { if case .failed = $0 { true } else { false } } ? .partly : .done
     }
 
     static let privacyScan = Command(
@@ -125,25 +124,32 @@ extension Invocation {
         }
     }
 
-    /// With `--json`, a line for each.
+    /// With `--json`, a watch that goes on prints a line for each.
     fileprivate func tell(_ event: FolderWatch.Event) {
+        if wantsJSON, !arguments.has(.once) { console.print(JSON(event)) }
+        switch event {
+        case .stored(let file, let item, let isNew, let wasRemoved) where !wantsJSON:
+            console.print(
+                "\(isNew ? "Added" : "Stored already:") \(file.escaped()) as \(item.label)\(wasRemoved ? ", and removed it" : "")"
+            )
+        case .dropped(let file) where !wantsJSON: console.print("Dropped \(file.escaped()), since the vault is locked")
+        case .failed(let skipped): console.sayAll([skipped], as: "Could not take")
+        default: break
+        }
+    }
+}
+
+extension JSON {
+    fileprivate init(_ event: FolderWatch.Event) {
         switch event {
         case .stored(let file, let item, let isNew, let wasRemoved):
-            output([
+            self = [
                 "file": JSON(file), "event": JSON(isNew ? "added" : "stored"), "removed": JSON(wasRemoved),
                 "item": JSON(item),
-            ]) {
-                console.print(
-                    "\(isNew ? "Added" : "Stored already:") \(file.escaped()) as \(item.label)\(wasRemoved ? ", and removed it" : "")"
-                )
-            }
-        case .dropped(let file):
-            output(["file": JSON(file), "event": JSON("dropped")]) {
-                console.print("Dropped \(file.escaped()), since the vault is locked")
-            }
+            ]
+        case .dropped(let file): self = ["file": JSON(file), "event": JSON("dropped")]
         case .failed(let skipped):
-            output(["file": JSON(skipped.source), "event": JSON("failed"), "reason": JSON(skipped.reason)]) {}
-            console.sayAll([skipped], as: "Could not take")
+            self = ["file": JSON(skipped.source), "event": JSON("failed"), "reason": JSON(skipped.reason)]
         }
     }
 }

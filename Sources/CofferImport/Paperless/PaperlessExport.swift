@@ -68,8 +68,8 @@ package struct PaperlessExport {
         document.details.date = Self.day(of: fields["created"].string, exportedAs: member.name)
         document.details.correspondent = records.name("correspondent", fields["correspondent"])
         document.details.type = records.name("documenttype", fields["document_type"])
-        document.details.folder = records.name("storagepath", fields["storage_path"]).flatMap {
-            $0.has("..") ? nil : $0
+        document.details.folder = records.name("storagepath", fields["storage_path"]).map {
+            $0.parts(between: "/").filter { $0.trimmed != ".." }.joined(separator: "/")
         }
         document.details.addedTags = fields["tags"].elements.compactMap { records.name("tag", $0) }
         document.fields = records.fields(of: record)
@@ -90,12 +90,13 @@ package struct PaperlessExport {
         func day(after hours: Double) -> CalendarDate? {
             CalendarDate(String(Timestamp.text(moment + hours * 3600).prefix(10)))
         }
-        if let named = CalendarDate(String(name.prefix(10))), named != written,
-            [day(after: -12), day(after: 14)].contains(named)
+        if let named = CalendarDate(String(name.prefix(10))),
+            [day(after: -12), written, day(after: 14)].contains(named)
         {
             return named
         }
-        let isMidnightSomewhere = moment.timeIntervalSince1970.truncatingRemainder(dividingBy: 1800) == 0
+        let isMidnightSomewhere =
+            moment.timeIntervalSince1970.truncatingRemainder(dividingBy: 3600) == 0 || created.has("T18:30:00")
         return isMidnightSomewhere && !created.has("T12:00") ? day(after: 12) : written
     }
 }

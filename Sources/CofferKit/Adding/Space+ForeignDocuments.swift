@@ -27,11 +27,13 @@ extension Space {
         try withState { try $0.requireWritable() }
         let intake = Intake(storage, totalSize: 0, monitor: monitor)
         var types: [String: FieldType] = [:]
+        var details: [String: [Assignment]] = [:]
         func add(_ document: ForeignDocument) throws {
             if let failure = intake.failure { throw failure }
             do {
                 let file = try document.content.open(on: vault.disk)
                 let item = try document.newItem(now: vault.surroundings.now())
+                details[item.source] = item.values
                 intake.take([Arrival(item: item, size: try file.stamp().size) { file }])
                 for (name, value) in document.fields where value.type != .text { types[name] = value.type }
             } catch {
@@ -43,14 +45,46 @@ extension Space {
         } catch {
             intake.skip(Skipped("the rest of the export", because: error))
         }
+        intake.finish()
+        if intake.failure == nil { try complete(intake.duplicates, with: details) }
         var options = AddOptions()
         options.reads = reads
         let report = try withPublicErrors { try conclude(intake, options: options, monitor: monitor) }
         let known = try fieldTypes().keys.map { $0.lowercased() }
-        for (name, type) in types where !report.added.isEmpty && !known.contains(name.lowercased()) {
+        for (name, type) in types where intake.failure == nil && !known.contains(name.lowercased()) {
             try defineField(name, as: type)
         }
         return report
+    }
+
+    /// Gives items that were here already the other app's filing, wherever the user has not filed them here.
+    private func complete(_ duplicates: [(source: String, id: Item.ID)], with details: [String: [Assignment]]) throws {
+        let ownFields = [Field.name, .added, .modified, .kind].map(\.name)
+        var messages: [String] = []
+        try withState { state in
+            messages = []
+            try state.write { transaction in
+                for (source, id) in duplicates {
+                    _ = try transaction.update([id]) { record in
+                        let offered = (details[source] ?? []).filter { !ownFields.contains($0.field.name) }
+                        let free = offered.filter { record.entry[$0.field]?.isAutomatic != false }
+                        let kept = offered.filter { value in
+                            record.entry[value.field].map { !$0.isAutomatic && $0.value != value.value } == true
+                        }
+                        if !free.isEmpty {
+                            messages.append("\(record.label) was here already, and gets the details of \(source).")
+                        }
+                        if !kept.isEmpty {
+                            messages.append(
+                                "\(record.label) keeps its own \(kept.map(\.field.name).sorted().joined(separator: ", ")), which the export has otherwise."
+                            )
+                        }
+                        return free
+                    }
+                }
+            }
+        }
+        messages.forEach(notify)
     }
 }
 

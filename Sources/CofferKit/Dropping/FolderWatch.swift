@@ -56,6 +56,7 @@ public struct FolderWatch {
     public mutating func look(monitor: Monitor = Monitor(), open: () throws -> Space?) throws -> [Event] {
         let walk = try withPublicErrors { try FileWalk([root], outside: vault, monitor: monitor) }
         let base = try folder.map(Label.folder) ?? ""
+        for tag in tags { _ = try Label.name(tag, of: "tag") }
         var events = walk.skipped.filter { complaints.insert($0.source).inserted }.map(Event.failed)
         let files = walk.files.filter { file in
             let name = file.path.lastComponent.description.lowercased()
@@ -72,7 +73,8 @@ public struct FolderWatch {
             do {
                 guard let stamp = try stampIfComplete(file.path, now: now) else { continue }
                 if space == nil { space = .some(try open()) }
-                let origin = "\(file.path) \(stamp.size) \(stamp.modified)"
+                let sample = try? SourceFile { try vault.disk.open(file.path) }.fingerprint()
+                let origin = "\(file.path) \(stamp.modified) \(sample?.hex ?? "")"
                 let slip = DropBox.Slip(
                     name: file.path.lastComponent.description, folder: file.folder(below: base), tags: tags,
                     origin: origin)
@@ -131,7 +133,10 @@ public struct FolderWatch {
         // What was dropped comes first, or it would be there twice.
         if try !DropBox(vault: vault).waiting().isEmpty { try space.fileDrops(monitor: monitor) }
         let id = space.id(forOrigin: Array((slip.origin ?? "").utf8))
-        var (item, isNew) = (try space.withState { try $0.index.listing(of: [id]).first }, false)
+        var isNew = false
+        var item = try space.withState { state in
+            try state.index.listing(of: [state.index.entry(.item(id)).text(.takenAs).flatMap(Item.ID.init) ?? id]).first
+        }
         if try !space.hasEverHeld(id) {
             var details = ItemEdit()
             (details.folder, details.addedTags) = (slip.folder, tags)
@@ -149,6 +154,9 @@ public struct FolderWatch {
             let report = try space.conclude(intake, options: AddOptions(), monitor: monitor)
             if let skipped = report.skipped.first { throw CofferError(.failed, skipped.reason) }
             (item, isNew) = (report.added.first ?? report.duplicates.first?.item, !report.added.isEmpty)
+            if let twin = item, !isNew {
+                try space.change { try $0.set([Assignment(.takenAs, twin.id.description).automatic], on: .item(id)) }
+            }
         }
         // One that was purged stays so, and its file is left alone.
         guard let item else { return [] }

@@ -16,6 +16,9 @@ struct ExportRun {
     /// The folders that notes and cards have been given for their attachments.
     var ownFolders = ExportNames()
 
+    /// Whether the first photo of each name in each folder had companions.
+    var shots: [String: Bool] = [:]
+
     /// How many of the report's skipped files could not be cleaned.
     var refusedCount = 0
 
@@ -107,7 +110,14 @@ struct ExportRun {
     /// companions lie beside it, where other programs look for them.
     private mutating func folders(for record: ItemRecord, hasAttachments: Bool) -> [String] {
         var folders = (isWhole && record.trashing != nil ? [".trash"] : []) + Label.components(ofFolder: record.folder)
-        if hasAttachments, !record.isMedia {
+        var isApart = hasAttachments && !record.isMedia
+        if record.isMedia, let name = record.name {
+            // Beside another photo of the same name, companions would seem to be that one's.
+            let shot = (folders + [name.lowercased()]).joined(separator: "/")
+            isApart = shots[shot].map { $0 || hasAttachments } ?? false
+            shots[shot] = shots[shot] ?? hasAttachments
+        }
+        if isApart {
             folders.append(ownFolders.next(for: record.title, below: folders.joined(separator: "/") + "/"))
         }
         if let top = folders.first, Manifest.isManifestName(top) { folders[0] = "_" + top }

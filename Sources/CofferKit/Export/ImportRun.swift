@@ -54,7 +54,7 @@ struct ImportRun {
         }
         let file = try export.open(path)
         let digest = try file.sha256()
-        if let existing, try digest == existing.original.flatMap(sha256) {
+        if let existing, existing.hasAttachments(of: item), try digest == existing.original.flatMap(sha256) {
             intake.noteDuplicate(source, of: existing.id)
             return nil
         }
@@ -124,5 +124,12 @@ struct ImportRun {
             return nil
         }
         return hash.finish()
+    }
+}
+
+extension ItemRecord {
+    /// An item that comes with an attachment which this one lacks is no duplicate of it, or that file would be lost.
+    func hasAttachments(of item: NewItem) -> Bool {
+        item.parts.allSatisfy { !$0.isFile || entry.blob($0.field) != nil }
     }
 }

@@ -27,7 +27,10 @@ extension Space {
             let ownIDs = Set(export.ids.values)
             // Two items of one export may have the same bytes, and both come back.
             let intake = Intake(storage, totalSize: export.files.reduce(0) { $0 + $1.size }, monitor: monitor) {
-                $0.item.id == nil || !ownIDs.contains($1)
+                [storage] arrival, twin in
+                (arrival.item.id == nil || !ownIDs.contains(twin))
+                    && (!arrival.item.parts.contains(where: \.isFile)
+                        || (try? storage.read { try $0.record(twin) })?.hasAttachments(of: arrival.item) == true)
             }
             var run = ImportRun(export: export, storage: storage, intake: intake)
             do {

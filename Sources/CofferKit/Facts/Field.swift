@@ -39,6 +39,7 @@ struct Field: Sendable {
     static let tags = Family(prefix: "tag/", rule: .member)
     static let custom = Family(prefix: "field/", rule: .choice)
     static let marks = Family(prefix: "mark/", rule: .highest)
+    static let takenAs = Field(name: "taken-as", rule: .member)
     static let archived = Field(name: "archived", rule: .member)
     static let attachments = Family(prefix: "attachment/", rule: .choice)
     static let attachmentTexts = Family(prefix: "attachment-text/", rule: .choice)

@@ -46,7 +46,7 @@ enum DocumentType: String, CaseIterable {
             """
             invoice no, invoice number, invoice date, due date, amount due, balance due, total due, bill to, billed to, ship to,
             payment terms, remit*, purchase order, unit price, net 30, billing period, payable, pay by, due by, quantity, vat no,
-            rechnungsdatum, rechnungsbetrag, rechnungsnummer, rechnungs nr, kundennummer, kunden nr, zahlbar, zahlungsziel,
+            rechnungsdatum, rechnungsbetrag, nettobetrag, gesamtbetrag, umsatzsteuer, abschlag*, nachzahlung, rechnungsnummer, rechnungs nr, kundennummer, kunden nr, zahlbar, zahlungsziel,
             leistungsdatum, leistungszeitraum, lieferdatum, einzelpreis, gesamtpreis, uberweisen, bankverbindung, skonto, fallig*,
             facture n, numero de facture, date de facture, facturation, echeance, total ht, prix unitaire, net a payer,
             conditions de paiement, penalite*, escompte, numero client, designation,

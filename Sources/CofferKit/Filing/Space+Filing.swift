@@ -25,12 +25,15 @@ extension Transaction {
 }
 
 extension Space {
-    /// The items outside the trash that have an end date, the earliest first. Those that have ended are among them.
+    /// The IDs and contracts that have an end date, and any item that the user gave one, the earliest first. Those that
+    /// have ended are among them.
     ///
     /// - Parameter last: The latest end date to list.
     public func expiring(until last: CalendarDate? = nil) throws -> [Item] {
         try withState { state in
             try state.index.listing(of: state.index.ids(where: "row IN (SELECT row FROM ends) AND trash IS NULL"))
+        }.filter {
+            !$0.automaticFields.contains(Field.expires.name) || $0.type?.folded == "id" || $0.type?.folded == "contract"
         }.compactMap { item in item.expires.map { (item, $0) } }.filter { $1 <= last ?? $1 }.sorted { $0.1 < $1.1 }.map(
             \.0)
     }

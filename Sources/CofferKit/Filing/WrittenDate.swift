@@ -31,7 +31,11 @@ struct WrittenDate {
         let tokens = tokens(of: String(line.prefix(400)).folded)
         var (found, position, labelStart): ([WrittenDate], Int, Int) = ([], 0, 0)
         while position < tokens.count {
-            let label = { tokens[labelStart..<position].suffix(8).map(\.text).joined(separator: " ") }
+            // A star before a date marks a birth.
+            let label = {
+                (tokens[labelStart..<position].suffix(8).map(\.text)
+                    + (tokens[position].gap.contains("*") ? ["born"] : [])).joined(separator: " ")
+            }
             let rest = tokens[position...]
             guard let (date, length) = numeric(rest, thisYear, label) ?? spelled(rest, thisYear, label) else {
                 position += 1

@@ -23,10 +23,11 @@ extension Manifest.Line {
     ///
     /// - Parameter isCleaned: Whether the item's own file was cleaned.
     mutating func strip(_ level: Stripping, isCleaned: Bool) {
-        guard level == .all, isCleaned else { return }
-        modified = nil
-        for (field, path) in [(Field.date, \Self.date), (.caption, \.caption)]
-        where automatic?.contains(field.name) == true {
+        guard level != .nothing else { return }
+        // A caption can hold coordinates. If the file has kept its own, an import reads it from there.
+        var cleared = [(Field.caption, \Self.caption)]
+        if level == .all, isCleaned { (modified, cleared) = (nil, cleared + [(Field.date, \Self.date)]) }
+        for (field, path) in cleared where automatic?.contains(field.name) == true {
             self[keyPath: path] = nil
             automatic?.removeAll { $0 == field.name }
         }

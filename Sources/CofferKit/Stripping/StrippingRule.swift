@@ -14,6 +14,13 @@ enum StrippingRule {
     private static let placeMarks = ["<x:xmpmeta", "<rdf:RDF", "\"geoData", "\"photoTakenTime\"", "<gpx", "<kml"]
     private static let archives: Set = ["application/zip", "application/gzip", "application/x-tar"]
 
+    /// Whether it may be a message whose telling fields come later.
+    private static func isAllHeader(_ text: String) -> Bool {
+        let lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).dropLast()
+        return text.utf8.count >= MediaType.sniffLength - 4 && text.first?.isLetter == true && !lines.isEmpty
+            && lines.allSatisfy { $0.first?.isWhitespace == true || $0.prefix { !$0.isWhitespace }.contains(":") }
+    }
+
     init(head: [UInt8]) {
         let type = MediaType(sniffing: head)
         // Without zeros, UTF-16 is searched too.
@@ -30,7 +37,9 @@ enum StrippingRule {
             self = .container("an office file")
         } else if Self.archives.contains(type.name) {
             self = .container("an archive")
-        } else if type.name.hasPrefix("message/") || type.name.hasSuffix("mbox") || has("MIME-Version:") {
+        } else if type.name.hasPrefix("message/") || type.name.hasSuffix("mbox") || has("MIME-Version:")
+            || Self.isAllHeader(text)
+        {
             self = .container("mail")
         } else if type.family != .text {
             self = .refuse("Coffer cannot clean this format")

@@ -76,6 +76,11 @@ struct FilingTests {
             "Apple crumble|Version 1.2.3.4, serves 4|Rub the butter into the flour, and bake until it is brown. 31/02/2024",
             "other"
         ),
+        ("Arztbrief|Patient: Muster, *12.05.1961|Berlin, 22.04.2024|Diagnose", "medical 2024-04-22"),
+        ("Votre facture du 03/04/2024|Prélèvement le 15/04/2024", "invoice 2024-04-03"),
+        ("4 High Street, Leeds LS1 4AB|07/05/2024|Dear Sir|Yours sincerely", "letter 2024-05-07"),
+        ("DOCUMENTO NACIONAL DE IDENTIDAD|EMISIÓN   VALIDEZ|12 03 2020   12 03 2030", "id 2020-03-12 2030-03-12"),
+        ("Arbeitsvertrag|Es ist unbefristet. Die Probezeit endet am 30.09.2024", "contract"),
     ])
     func aDocumentGetsItsTypeAndDates(text: String, expected: String) {
         let found = filing(text)

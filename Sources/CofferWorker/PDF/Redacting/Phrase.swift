@@ -35,8 +35,8 @@ struct Phrase {
         }
     }
 
-    /// The positions of each occurrence of `sought`. It may be part of a longer word. If it is spaced, hyphenated or
-    /// spelt otherwise than it was typed, it must be whole words.
+    /// The positions of each occurrence of `sought`. It may be part of a longer word. If it is spaced or hyphenated
+    /// otherwise than it was typed, it must be whole words or too long to be there by chance.
     /// - Parameter confidence: Of OCR, by position. It allows for look-alikes, and for one wrong letter where unsure.
     func occurrences(of sought: Phrase, confidence: [Double]? = nil) -> [ClosedRange<Int>] {
         guard !sought.letters.isEmpty else { return [] }
@@ -50,7 +50,8 @@ struct Phrase {
             var end: Int?
             if same == wanted.count {
                 let isSetAlike = startsWord[start + 1..<start + same] == sought.startsWord[1...]
-                if isSetAlike || isWhole(to: start + same) { end = start + same }
+                let isUnmistakable = same >= (startsWord[start] ? Self.shortestMisread + 1 : 2 * Self.shortestMisread)
+                if isSetAlike || isUnmistakable || isWhole(to: start + same) { end = start + same }
             } else if let confidence, wanted.count >= Self.shortestMisread, startsWord[start],
                 confidence[origins[min(start + same, own.count - 1)]] < 80
             {

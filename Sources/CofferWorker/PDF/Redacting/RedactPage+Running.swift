@@ -118,10 +118,15 @@ extension CheckRedaction: RunnableTool {
         guard let input = inputs.first else { throw WorkerFault.badRequest }
         defer { extendLifetime(input) }
         let (shown, search) = (try ShownPDF(input), PhraseSearch(for: phrases))
+        var before = ""
         let pages = try (0..<shown.pageCount).map { index in
             let layer = try shown.page(index).textLayer
+            defer { before = String(layer.text.suffix(1000)) }
             guard search.counts(in: layer.text).allSatisfy({ $0 == 0 }) else {
                 throw ToolRefusal("the words could still be read on page \(index + 1) of the result")
+            }
+            guard search.counts(in: before + "\n" + layer.text.prefix(1000)).allSatisfy({ $0 == 0 }) else {
+                throw ToolRefusal("the words run on from page \(index) to the next page, so give each by itself")
             }
             return MergedText(layer.text).whole.utf8.map { $0 == 0x0C ? 0x0A : $0 }
         }
