@@ -26,6 +26,49 @@ static inline VipsImage *coffer_vips_srgb_within(VipsImage *in, int side) {
         vips_thumbnail_image(in, &out, side, "height", side, "size", VIPS_SIZE_DOWN, "export_profile", "srgb", NULL));
 }
 
+/// An image of 8-bit pixels in memory with the metadata of another, for the caller to fill. Without its vector unit,
+/// libvips is several times slower at the two jobs below than a plain loop.
+static inline VipsImage *coffer_vips_blank_like(VipsImage *in, int width, int height, int bands) {
+    if (in->BandFmt != VIPS_FORMAT_UCHAR || vips_image_wio_input(in)) return NULL;
+    VipsImage *out = vips_image_new_memory();
+    if (vips_image_pipelinev(out, VIPS_DEMAND_STYLE_ANY, in, NULL) == 0) {
+        out->Xsize = width, out->Ysize = height, out->Bands = bands;
+        if (vips_image_write_prepare(out) == 0) return out;
+    }
+    g_object_unref(out);
+    return NULL;
+}
+
+/// Makes one pixel of each whole square of `factor` pixels a side.
+static inline VipsImage *coffer_vips_average(VipsImage *in, int factor) {
+    int bands = in->Bands, area = factor * factor;
+    VipsImage *out = coffer_vips_blank_like(in, in->Xsize / factor, in->Ysize / factor, bands);
+    for (int y = 0; out && y < out->Ysize; y++) {
+        const VipsPel *from = VIPS_IMAGE_ADDR(in, 0, y * factor);
+        VipsPel *to = VIPS_IMAGE_ADDR(out, 0, y);
+        size_t line = VIPS_IMAGE_SIZEOF_LINE(in);
+        for (int x = 0; x < out->Xsize; x++, from += factor * bands)
+            for (int band = 0; band < bands; band++) {
+                unsigned sum = area / 2;
+                for (int row = 0; row < factor; row++)
+                    for (int column = 0; column < factor; column++) sum += from[row * line + column * bands + band];
+                *to++ = sum / area;
+            }
+    }
+    return out;
+}
+
+/// For three bands.
+static inline VipsImage *coffer_vips_grey(VipsImage *in) {
+    VipsImage *out = in->Bands == 3 ? coffer_vips_blank_like(in, in->Xsize, in->Ysize, 1) : NULL;
+    if (out == NULL) return NULL;
+    const VipsPel *from = VIPS_IMAGE_ADDR(in, 0, 0);
+    VipsPel *to = VIPS_IMAGE_ADDR(out, 0, 0);
+    for (size_t left = VIPS_IMAGE_N_PELS(in); left > 0; left--, from += 3)
+        *to++ = (300 * from[0] + 590 * from[1] + 111 * from[2]) / 1000;
+    return out;
+}
+
 static inline VipsImage *coffer_vips_resize(VipsImage *in, double across, double down) {
     COFFER_VIPS_RESULT(vips_resize(in, &out, across, "vscale", down, NULL));
 }
@@ -53,14 +96,6 @@ static inline VipsImage *coffer_vips_interpret(VipsImage *in, VipsInterpretation
 
 static inline VipsImage *coffer_vips_bands(VipsImage *in, int first, int count) {
     COFFER_VIPS_RESULT(vips_extract_band(in, &out, first, "n", count, NULL));
-}
-
-static inline VipsImage *coffer_vips_weigh_bands(VipsImage *in, const double *weights, int count) {
-    VipsImage *matrix = vips_image_new_matrix_from_array(count, 1, weights, count);
-    VipsImage *out = NULL;
-    int failed = !matrix || vips_recomb(in, &out, matrix, NULL);
-    if (matrix) g_object_unref(matrix);
-    return failed ? NULL : out;
 }
 
 static inline VipsImage *coffer_vips_bytes(VipsImage *in) { COFFER_VIPS_RESULT(vips_cast_uchar(in, &out, NULL)); }

@@ -73,9 +73,8 @@ final class Raster {
 
     /// For a flattened image.
     func greyPicture() throws -> Picture {
-        let grey =
-            vips_image_get_bands(image) == 1
-            ? self : try applying { coffer_vips_weigh_bands($0, [0.3, 0.59, 0.111], 3) }.applying(coffer_vips_bytes)
+        let whole = vips_image_get_format(image) == VIPS_FORMAT_UCHAR ? self : try applying(coffer_vips_bytes)
+        let grey = vips_image_get_bands(image) == 1 ? whole : try whole.applying(coffer_vips_grey)
         var count = 0
         guard let bytes = vips_image_write_to_memory(grey.image, &count) else { throw WorkerFault.damaged }
         defer { g_free(bytes) }

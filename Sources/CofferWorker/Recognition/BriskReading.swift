@@ -9,6 +9,7 @@ struct BriskReading {
     private let letterHeight: Double
     private let engine: Tesseract
     private let scale: Double
+    private let layout: Tesseract.Layout
 
     private static let narrowing = 0.72
     /// The height in pixels that the smaller letters keep.
@@ -22,6 +23,7 @@ struct BriskReading {
         let long = runs.filter { !$0.isLight && $0.span >= 10 }.sorted { $0.letterHeight < $1.letterHeight }
         guard long.count >= 10, long.reduce(0, { $0 + $1.weight }) >= Self.fewestLetters else { return nil }
         (self.picture, self.letterHeight, self.engine) = (picture, letterHeight, engine)
+        layout = Self.isOneColumn(runs.filter { !$0.isLight }) ? .column : .page
         let samples = [1, 3, 6].map { long[long.count * $0 / 10] }
         guard samples[0].letterHeight >= Self.smallLetters else { return nil }
         scale = Self.smallLetters / samples[0].letterHeight
@@ -37,7 +39,7 @@ struct BriskReading {
     func lines() throws -> [RecognizedLine]? {
         let small = try Self.narrowed(picture, scale: scale)
         let (across, down) = (picture.width / small.width, picture.height / small.height)
-        let lines = engine.read(small, as: .page, resolution: max(150, letterHeight * scale * 12.5))
+        let lines = engine.read(small, as: layout, resolution: max(150, letterHeight * scale * 12.5))
         let words = lines.flatMap(\.words)
         guard words.count(where: { $0.confidence < Self.sure }) * 5 < words.count else { return nil }
         return try lines.map { line in
@@ -64,6 +66,16 @@ struct BriskReading {
                 text: $0.text, confidence: $0.confidence,
                 frame: $0.frame.moved(x: near.left - margin, y: near.top - margin))
         }
+    }
+
+    /// Whether no gutter runs down the text, so that its layout needs no analysis.
+    private static func isOneColumn(_ runs: [LetterRun]) -> Bool {
+        let frames = runs.map { Frame(around: $0.letters) }
+        let all = Frame(around: frames)
+        let crossings = stride(from: 0.2, through: 0.8, by: 0.01).map { share in
+            frames.count { ($0.left...$0.right).contains(all.left + all.width * share) }
+        }
+        return (crossings.min() ?? 0) * 3 > crossings.max() ?? 0
     }
 
     private static func narrowed(_ picture: Picture, scale: Double) throws -> Picture {

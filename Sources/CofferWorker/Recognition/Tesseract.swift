@@ -1,17 +1,25 @@
 import CTesseract
+import CWordStep
 import CofferMessages
 
 /// The OCR engine, loaded with a set of languages.
 final class Tesseract {
-    enum Layout { case page, line, scattered }
+    enum Layout { case page, column, line, scattered }
 
     let languages: [LanguageName]
     private let engine: OpaquePointer
+    private let isLeftToRight: Bool
+
+    /// How the names of models for scripts that run from the right begin.
+    private static let rightToLeft = [
+        "ara", "div", "fas", "heb", "kur", "pus", "snd", "syr", "thaana", "uig", "urd", "yid",
+    ]
 
     init(folder: String, languages: [LanguageName]) throws(WorkerFault) {
         guard let engine = TessBaseAPICreate() else { throw .noRecognition }
         self.engine = engine
         self.languages = languages
+        isLeftToRight = !languages.contains { Self.rightToLeft.contains(where: $0.text.lowercased().hasPrefix) }
         guard TessBaseAPIInit2(engine, folder, languages.map(\.text).joined(separator: "+"), OEM_LSTM_ONLY) == 0 else {
             throw .noRecognition
         }
@@ -25,8 +33,10 @@ final class Tesseract {
     /// - Parameter resolution: In dots per inch. Layout analysis sizes its thresholds by it.
     func read(_ picture: Picture, as layout: Layout, resolution: Double = 300) -> [RecognizedLine] {
         defer { TessBaseAPIClear(engine) }
-        TessBaseAPISetPageSegMode(
-            engine, layout == .page ? PSM_AUTO : layout == .line ? PSM_SINGLE_LINE : PSM_SPARSE_TEXT)
+        let modes: [Layout: TessPageSegMode] = [.page: PSM_AUTO, .column: PSM_SINGLE_BLOCK, .line: PSM_SINGLE_LINE]
+        TessBaseAPISetPageSegMode(engine, modes[layout] ?? PSM_SPARSE_TEXT)
+        // The network finds the spaces itself, so whether the type has a fixed pitch need not be worked out.
+        TessBaseAPISetVariable(engine, "textord_all_prop", layout == .column ? "1" : "0")
         // Trying every doubtful line again in negative doubles its cost. `TextSurvey` finds light text instead.
         TessBaseAPISetVariable(engine, "tessedit_do_invert", "0")
         TessBaseAPISetImage2(engine, picture.pix)
@@ -52,7 +62,8 @@ final class Tesseract {
                 frame: Frame(
                     left: Double(left), top: Double(top), width: Double(right - left), height: Double(bottom - top)))
             if !word.text.allSatisfy(\.isWhitespace) { lines[lines.count - 1].words.append(word) }
-        } while TessResultIteratorNext(words, RIL_WORD) != 0
+        } while (isLeftToRight ? coffer_next_word_from_left(.init(words)) : TessResultIteratorNext(words, RIL_WORD))
+            != 0
         return lines.filter { !$0.words.isEmpty }
     }
 }
