@@ -39,21 +39,21 @@ static inline VipsImage *coffer_vips_blank_like(VipsImage *in, int width, int he
     return NULL;
 }
 
-/// Makes one pixel of each whole square of `factor` pixels a side.
-static inline VipsImage *coffer_vips_average(VipsImage *in, int factor) {
-    int bands = in->Bands, area = factor * factor;
-    VipsImage *out = coffer_vips_blank_like(in, in->Xsize / factor, in->Ysize / factor, bands);
+static inline __attribute__((always_inline)) void coffer_halve_line(const VipsPel *upper, const VipsPel *lower,
+                                                                    VipsPel *to, int width, int bands) {
+    for (int x = 0; x < width; x++, upper += 2 * bands, lower += 2 * bands)
+        for (int band = 0; band < bands; band++)
+            *to++ = (upper[band] + upper[bands + band] + lower[band] + lower[bands + band] + 2) / 4;
+}
+
+/// Makes one pixel of every four.
+static inline VipsImage *coffer_vips_halve(VipsImage *in) {
+    VipsImage *out = coffer_vips_blank_like(in, in->Xsize / 2, in->Ysize / 2, in->Bands);
     for (int y = 0; out && y < out->Ysize; y++) {
-        const VipsPel *from = VIPS_IMAGE_ADDR(in, 0, y * factor);
-        VipsPel *to = VIPS_IMAGE_ADDR(out, 0, y);
-        size_t line = VIPS_IMAGE_SIZEOF_LINE(in);
-        for (int x = 0; x < out->Xsize; x++, from += factor * bands)
-            for (int band = 0; band < bands; band++) {
-                unsigned sum = area / 2;
-                for (int row = 0; row < factor; row++)
-                    for (int column = 0; column < factor; column++) sum += from[row * line + column * bands + band];
-                *to++ = sum / area;
-            }
+        const VipsPel *upper = VIPS_IMAGE_ADDR(in, 0, 2 * y), *lower = VIPS_IMAGE_ADDR(in, 0, 2 * y + 1);
+        // With a constant, the compiler unrolls the usual case.
+        if (in->Bands == 3) coffer_halve_line(upper, lower, VIPS_IMAGE_ADDR(out, 0, y), out->Xsize, 3);
+        else coffer_halve_line(upper, lower, VIPS_IMAGE_ADDR(out, 0, y), out->Xsize, in->Bands);
     }
     return out;
 }

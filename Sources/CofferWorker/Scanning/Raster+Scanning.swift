@@ -18,9 +18,8 @@ extension Raster {
     /// For a flattened image that is still as its file stores it: upright, in sRGB, and of a thumbnail's size.
     func shownSmall() throws -> Raster {
         let side = Int32(ReadingLimits.thumbnailSide)
-        // Averaging whole blocks first leaves the slow filter a quarter of the pixels, or fewer.
-        let factor = max(1, min(Int32(max(width, height)) / side, Int32(min(width, height))))
-        let near = try applying { coffer_vips_average($0, factor) }
+        // Halving first leaves the slow filter a quarter of the pixels.
+        let near = max(width, height) >= 2 * side && min(width, height) >= 2 ? try applying(coffer_vips_halve) : self
         let converted = hasColourProfile ? try? near.applying { coffer_vips_srgb_within($0, side) }.flattened() : nil
         return try converted ?? near.applying { coffer_vips_shrink_within($0, side) }.flattened()
     }
