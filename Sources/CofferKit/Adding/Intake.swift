@@ -24,6 +24,7 @@ final class Intake {
         let type: MediaType
         let fingerprint: [UInt8]
         let content: Content
+        let mayBeMailbox: Bool
     }
 
     private enum Content {
@@ -53,7 +54,9 @@ final class Intake {
     }
 
     /// Every arrival ends up added, a duplicate or skipped, once `finish` has been called.
-    func take(_ arrivals: [Arrival]) {
+    ///
+    /// - Parameter mailbox: Is handed, instead, each file that begins as a mailbox does.
+    func take(_ arrivals: [Arrival], mailbox: ((Arrival) -> Void)? = nil) {
         var rest = arrivals[...]
         do {
             while failure == nil, let first = rest.first {
@@ -62,7 +65,7 @@ final class Intake {
                     size += arrival.size
                     return arrival.size <= SourceFile.smallSize && size <= Self.groupSize
                 }
-                try takeGroup(small.isEmpty ? [first] : Array(small)) { rest = rest.dropFirst() }
+                try takeGroup(small.isEmpty ? [first] : Array(small), mailbox: mailbox) { rest = rest.dropFirst() }
                 try commitIfDue()
             }
         } catch {
@@ -102,7 +105,7 @@ final class Intake {
         (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
     }
 
-    private func takeGroup(_ group: [Arrival], didSettle: () -> Void) throws {
+    private func takeGroup(_ group: [Arrival], mailbox: ((Arrival) -> Void)?, didSettle: () -> Void) throws {
         try meter.monitor.checkCancellation()
         var results: [Result<Prepared, any Error>] = []
         let parts = group.batches(of: 16)
@@ -118,7 +121,13 @@ final class Intake {
         for (position, arrival) in group.enumerated() {
             let before = meter.done
             do {
-                try store(results[position].get(), unlessAmong: twins[position])
+                let file = try results[position].get()
+                if let mailbox, file.mayBeMailbox {
+                    mailbox(arrival)
+                    didSettle()
+                    continue
+                }
+                try store(file, unlessAmong: twins[position])
             } catch let failure as SourceFile.Failure {
                 skipped.append(Skipped(arrival.item.source, because: failure.cause))
             }
@@ -132,7 +141,7 @@ final class Intake {
         guard file.size <= SourceFile.smallSize else {
             return Prepared(
                 arrival: arrival, status: file.status, type: try file.mediaType(), fingerprint: try file.fingerprint(),
-                content: .large(file))
+                content: .large(file), mayBeMailbox: try file.read(Mailbox.mark.count, at: 0) == Mailbox.mark)
         }
         let bytes = try file.read(file.size, at: 0)
         try file.requireUnchanged()
@@ -141,7 +150,7 @@ final class Intake {
             arrival: arrival, status: file.status,
             type: MediaType(sniffing: Array(bytes.prefix(MediaType.sniffLength))),
             fingerprint: SourceFile.fingerprint(size: bytes.count) { _, _ in bytes },
-            content: .sealed(blob, blob.seal(bytes)))
+            content: .sealed(blob, blob.seal(bytes)), mayBeMailbox: bytes.starts(with: Mailbox.mark))
     }
 
     private func store(_ file: Prepared, unlessAmong stored: [ItemRecord]) throws {

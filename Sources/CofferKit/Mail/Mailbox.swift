@@ -4,6 +4,8 @@ import Glibc
 
 /// Finds where the messages of an mbox begin, a window at a time. It looks at nothing in them: a worker does that.
 struct Mailbox {
+    /// What every mailbox begins with.
+    static let mark = Array("From ".utf8)
     private static let window = 1 << 20
     /// How much is looked at on either side of a "From " line's start.
     private static let margin = 2048
@@ -14,7 +16,7 @@ struct Mailbox {
 
     /// Nil unless the file begins as a mailbox does.
     init?(_ file: any ReadableFile) throws {
-        guard try file.bytes(5, at: 0).elementsEqual("From ".utf8),
+        guard try file.bytes(Self.mark.count, at: 0) == Self.mark,
             Self.beginsMessage(try file.bytes(Self.margin, at: 0), at: 0)
         else { return nil }
         (self.file, stamp) = (file, try file.stamp())
@@ -80,8 +82,9 @@ struct Mailbox {
 extension Intake {
     /// As `take`, but an mbox with several messages becomes an item for each, unless it is to be of another kind.
     func take(splittingMailboxes arrivals: [Arrival]) {
-        var plain: [Arrival] = []
-        for arrival in arrivals {
+        var (candidates, plain): ([Arrival], [Arrival]) = ([], [])
+        take(arrivals) { candidates.append($0) }
+        for arrival in candidates {
             let kind = arrival.item.values.first { $0.field.name == Field.kind.name }?.value
             // A file that cannot be opened is reported by `take`.
             guard failure == nil, kind?.elementsEqual(Item.Kind.mail.rawValue.utf8) ?? true,

@@ -10,7 +10,9 @@ package struct Identifier<Of>: Hashable, Comparable, Sendable, CustomStringConve
 
     init(high: UInt64, low: UInt64) { (self.high, self.low) = (high, low) }
 
-    package init?(bytes: some Collection<UInt8>) {
+    package init?(bytes: [UInt8]) { self.init(bytes: bytes[...]) }
+
+    package init?(bytes: ArraySlice<UInt8>) {
         guard bytes.count == Self.size else { return nil }
         self.init(leading: bytes)
     }
@@ -19,9 +21,9 @@ package struct Identifier<Of>: Hashable, Comparable, Sendable, CustomStringConve
     package init<Other>(_ other: Identifier<Other>) { self.init(high: other.high, low: other.low) }
 
     /// An id that every device derives alike from the same context.
-    package init(derivedFrom context: Context) { self.init(leading: SHA256.hash(context.bytes)) }
+    package init(derivedFrom context: Context) { self.init(leading: SHA256.hash(context.bytes)[...]) }
 
-    private init(leading bytes: some Collection<UInt8>) {
+    private init(leading bytes: ArraySlice<UInt8>) {
         high = bytes.prefix(8).reduce(0) { $0 << 8 | UInt64($1) }
         low = bytes.dropFirst(8).prefix(8).reduce(0) { $0 << 8 | UInt64($1) }
     }

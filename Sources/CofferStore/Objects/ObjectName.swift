@@ -8,8 +8,8 @@ package struct ObjectName: Hashable, Comparable, Sendable, CustomStringConvertib
     private let tag: Identifier<ObjectName>
 
     package init?(bytes: some Collection<UInt8>) {
-        guard bytes.count == Self.size, let id = Identifier<Self>(bytes: bytes.prefix(16)),
-            let tag = Identifier<Self>(bytes: bytes.dropFirst(16))
+        guard bytes.count == Self.size, let id = Identifier<Self>(bytes: Array(bytes.prefix(16))),
+            let tag = Identifier<Self>(bytes: Array(bytes.dropFirst(16)))
         else { return nil }
         (self.id, self.tag) = (id, tag)
     }
