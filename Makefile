@@ -16,6 +16,7 @@ demo: build
 test:
 	@scripts/install-packages.sh build test
 	@scripts/install-seaweedfs.sh
+	@scripts/install-shamir-mnemonic.sh
 	swift test $(if $(FILTER),--filter '$(FILTER)')
 
 lint:

@@ -7,9 +7,9 @@ enum WordList {
     }
 
     /// Up to three words that `typed` may be a slip for, the likeliest first.
-    static func nearest(to typed: String) -> [String] {
+    static func nearest(to typed: String, among words: [String] = english) -> [String] {
         let letters = Array(typed.utf8.prefix(16))
-        let scored = english.map { word in
+        let scored = words.map { word in
             let sharedStart = zip(word.utf8, letters).prefix { $0 == $1 }.count
             // Two slips weigh as much as having the four letters that identify the word.
             return (word: word, score: 8 * distance(letters, Array(word.utf8)) - (sharedStart >= 4 ? 16 : sharedStart))
