@@ -20,6 +20,8 @@ struct Arguments {
                 values[text == "-y" ? Option.yes.name : Option.help.name] = []
             } else if text.hasPrefix("--") {
                 try takeOption(argument, from: &rest)
+            } else if let long = longForm(of: argument) {
+                try takeOption(long, from: &rest)
             } else if text.hasPrefix("-"), text.count > 1, command?.takesDashedOperands != true, Double(text) == nil {
                 throw misuse("there is no option \(text). Put -- before a name that begins with a dash")
             } else if command == nil
@@ -67,6 +69,17 @@ struct Arguments {
             throw misuse("there is no command \"\(name)\"\(Self.suggestion(for: name, among: commands.map(\.name)))")
         }
         group = isGroup ? word : nil
+    }
+
+    /// `-k` stands for `--threshold`, and `-k3` and `-k=3` for `--threshold=3`.
+    private func longForm(of argument: FilePath) -> FilePath? {
+        let start = argument.description.prefix(2)
+        guard let option = command?.options.first(where: { $0.letter.map { "-\($0)" } == String(start) }) else {
+            return nil
+        }
+        let (value, equals) = (argument.bytes.dropFirst(2), UInt8(ascii: "="))
+        let joint = value.isEmpty || value.first == equals ? [] : [equals]
+        return FilePath(bytes: Array("--\(option.name)".utf8) + joint + value)
     }
 
     private mutating func takeOption(_ argument: FilePath, from rest: inout ArraySlice<FilePath>) throws {

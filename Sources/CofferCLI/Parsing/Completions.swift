@@ -13,7 +13,7 @@ enum Completions {
     }
 
     private static var valueOptions: [String] {
-        Set((Command.all.flatMap(\.options) + Option.global).filter { $0.value != nil }.map { "--\($0.name)" }).sorted()
+        Set((Command.all.flatMap(\.options) + Option.global).filter { $0.value != nil }.flatMap(\.spellings)).sorted()
     }
 
     /// A shell function, the same for bash and zsh. From the words before the cursor and the one at it, it sets
@@ -28,8 +28,10 @@ enum Completions {
         }
         func branch(_ name: String, options: [Option], operand: Option.Completion) -> String {
             let all = options + Option.global
-            let values = all.filter { $0.value != nil }.map { "--\($0.name):*) \(offer($0.completion)) ;;" }
-            let flags = "*:-*) \(offer(.words(all.map { "--\($0.name)" }))) ;;"
+            let values = all.filter { $0.value != nil }.flatMap { option in
+                option.spellings.map { "\($0):*) \(offer(option.completion)) ;;" }
+            }
+            let flags = "*:-*) \(offer(.words(all.flatMap(\.spellings)))) ;;"
             return
                 "        '\(name)') case \"$previous:$current\" in \((values + [flags]).joined(separator: " ")) *) \(offer(operand)) ;; esac ;;"
         }
@@ -102,7 +104,8 @@ enum Completions {
             }
         }
         func line(_ option: Option) -> String {
-            "-l \(option.name)\(option.value == nil ? "" : " -r \(arguments(option.completion))") -d \(quoted(option.help))"
+            (option.letter.map { "-s \($0) " } ?? "")
+                + "-l \(option.name)\(option.value == nil ? "" : " -r \(arguments(option.completion))") -d \(quoted(option.help))"
         }
         func at(_ name: String) -> String { "-n \(quoted("__coffer_at \"\(name)\""))" }
         var lines =

@@ -41,7 +41,10 @@ enum Help {
 
     private static func table(_ options: [Option]) -> String {
         let rows = options.map {
-            ("--\($0.name) \($0.value ?? "")", $0.help + ($0.repeats ? " (may be repeated)" : ""))
+            (
+                "\($0.spellings.joined(separator: ", ")) \($0.value ?? "")",
+                $0.help + ($0.repeats ? " (may be repeated)" : "")
+            )
         }
         return table(rows, width: rows.map(\.0.count).max() ?? 0)
     }

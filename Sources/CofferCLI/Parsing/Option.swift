@@ -10,6 +10,8 @@ struct Option: Sendable {
     }
 
     let name: String
+    /// Its short form, as in `-k 3`. Only an option that takes a value has one.
+    private(set) var letter: Character?
     /// What its value is called, if it takes one.
     let value: String?
     let help: String
@@ -22,7 +24,15 @@ struct Option: Sendable {
         (self.name, self.value, self.help, self.completion, self.repeats) = (name, value, help, completion, repeats)
     }
 
+    init(_ name: String, letter: Character, _ value: String, _ help: String) {
+        self.init(name, value, help)
+        self.letter = letter
+    }
+
     init(_ name: String, flag help: String) { self.init(name, nil, help) }
+
+    /// The ways to type it, the short one first.
+    var spellings: [String] { (letter.map { ["-\($0)"] } ?? []) + ["--\(name)"] }
 
     // Every command takes these.
     static let vault = Option(
