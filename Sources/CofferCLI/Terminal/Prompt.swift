@@ -48,6 +48,16 @@ struct Prompt {
         }
     }
 
+    /// Takes lines for as long as `next` answers one with a question. They show as they are typed, and go afterwards.
+    /// So does whatever was pasted after the last one, which the shell would otherwise run and keep in its history.
+    func askLines(_ first: String, next: (String) throws -> String?) throws {
+        try onScratchScreen {
+            defer { tcflush(terminal.descriptor, TCIFLUSH) }
+            var question: String? = first
+            while let asked = question { question = try next(ask(asked.escaped(keepingLayout: true))) }
+        }
+    }
+
     /// Shows a new phrase, and returns when the user has typed three of its words back without seeing it.
     func teach(_ phrase: RecoveryPhrase) throws {
         let rows = phrase.words.enumerated().map { "  \($0 < 9 ? " " : "")\($0 + 1). \($1)" }.joined(separator: "\n")
