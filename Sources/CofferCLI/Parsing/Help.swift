@@ -4,7 +4,7 @@ enum Help {
     static func overview(of group: String?) -> String {
         let sections = Command.sections.compactMap { title, commands -> String? in
             let rows = commands.filter { group == nil || $0.words.first == group }.map { ($0.name, $0.summary) }
-            return rows.isEmpty ? nil : "\(title):\n\(table(rows, width: 14))"
+            return rows.isEmpty ? nil : "\(title):\n\(table(rows, width: Command.all.map(\.name.count).max() ?? 0))"
         }
         let start = """
             Coffer keeps your paperwork in an encrypted vault, and searches it.
