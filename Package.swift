@@ -21,13 +21,21 @@ let package = Package(
         .systemLibrary(name: "CZlib", providers: [.apt(["zlib1g-dev"])]),
         .target(name: "CSystem"),
         .target(name: "CCurl"),
+        .target(name: "CTPM"),
+        .target(name: "CKeyring"),
+        .target(name: "CPAM"),
+        .target(name: "CBus"),
 
         .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium", "CArgon2"]),
         .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
         .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem"]),
         .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CCurl"]),
         .target(name: "CofferOTP", dependencies: ["CofferCrypto"]),
-        .target(name: "CofferKit", dependencies: ["CofferStore", "CofferOTP", "CofferReader", "CSQLite", "CUTF8Proc"]),
+        .target(
+            name: "CofferPlatform", dependencies: ["CofferStore", "CofferCrypto", "CTPM", "CKeyring", "CPAM", "CBus"]),
+        .target(
+            name: "CofferKit",
+            dependencies: ["CofferStore", "CofferOTP", "CofferReader", "CofferPlatform", "CSQLite", "CUTF8Proc"]),
         .target(name: "CofferImport", dependencies: ["CofferKit", "CofferOTP", "CZlib", "CExpat", "CUTF8Proc"]),
         .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
         .target(name: "CofferCLI", dependencies: ["CofferSync", "CofferImport"]),

@@ -12,6 +12,7 @@ packages_for() {
             fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev
         echo libavformat-dev libavcodec-dev libswscale-dev
         echo libgsf-1-dev libgmime-3.0-dev libxml2-dev
+        echo libtss2-dev libpam0g-dev libsecret-1-0 libdbus-1-3
         ;;
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
@@ -20,6 +21,7 @@ packages_for() {
             wl-clipboard vim neovim nano emacs-nox micro
         echo ffmpeg libimage-exiftool-perl libheif-examples
         echo libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui
+        echo swtpm tpm2-tools gnome-keyring libsecret-tools dbus-daemon dbus-bin python3-jeepney
         ;;
     lint) echo shellcheck python3 python3-venv ;;
     bench) echo python3 age restic time strace ocrmypdf ghostscript libvips-tools libimage-exiftool-perl ;;
