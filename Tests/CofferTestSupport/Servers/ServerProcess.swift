@@ -1,6 +1,6 @@
 import Foundation
 
-/// A real server on loopback, which ends with this value or with the test process, however that ends.
+/// A real server on loopback or a Unix socket, which ends with this value or with the test process, however that ends.
 final class ServerProcess: Sendable {
     struct Failure: Error, CustomStringConvertible { let description: String }
 
@@ -26,7 +26,7 @@ final class ServerProcess: Sendable {
         """
 
     let folder: Scratch
-    /// The first of the ports that the plan was given.
+    /// The first of the ports that the plan was given, or 0.
     let port: Int
     private let leash: FileHandle
 
@@ -45,8 +45,20 @@ final class ServerProcess: Sendable {
         throw Failure(description: "a test server did not start: \(log.suffix(2000))")
     }
 
+    /// Starts a server that needs no port.
+    static func start(_ plan: (Scratch) throws -> Plan, isReady: (Scratch) throws -> Bool) throws -> ServerProcess {
+        let server = try ServerProcess(ports: []) { folder, _ in try plan(folder) }
+        let deadline = ContinuousClock.now + .seconds(40)
+        while ContinuousClock.now < deadline {
+            if try isReady(server.folder) { return server }
+            usleep(10_000)
+        }
+        let log = String(decoding: try contents(of: server.folder["log"]), as: UTF8.self)
+        throw Failure(description: "a test server did not start: \(log.suffix(2000))")
+    }
+
     private init(ports: [Int], _ makePlan: (Scratch, [Int]) throws -> Plan) throws {
-        (folder, port) = (try Scratch(), ports[0])
+        (folder, port) = (try Scratch(), ports.first ?? 0)
         let plan = try makePlan(folder, ports)
         let (process, input) = (Process(), Pipe())
         leash = input.fileHandleForWriting
@@ -64,6 +76,19 @@ final class ServerProcess: Sendable {
     }
 
     deinit { try? leash.close() }
+
+    /// Returns once the server has ended, which the removal of its folder shows.
+    func stop() {
+        try? leash.close()
+        for _ in 0..<4000 where FileManager.default.fileExists(atPath: folder.path) { usleep(10_000) }
+    }
+
+    static func require(_ program: String) throws -> String {
+        guard let path = find(program) else {
+            throw Failure(description: "\(program) is missing: run scripts/install-packages.sh test")
+        }
+        return path
+    }
 
     static func find(_ program: String, alsoIn folders: [String] = []) -> String? {
         let searched = ProcessInfo.processInfo.environment["PATH"]?.components(separatedBy: ":") ?? []
