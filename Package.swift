@@ -82,7 +82,7 @@ let package = Package(
         .testTarget(name: "CofferPeersTests", dependencies: ["CofferPeers", "CofferTestSupport"]),
         .testTarget(name: "CofferRemotesTests", dependencies: ["CofferRemotes", "CofferPeers", "CofferTestSupport"]),
         .testTarget(name: "CofferPlatformTests", dependencies: ["CofferPlatform", "CofferTestSupport"]),
-        .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferTestSupport"]),
+        .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferSamples", "CofferTestSupport"]),
         .testTarget(name: "CofferOTPTests", dependencies: ["CofferOTP", "CofferTestSupport"]),
         .testTarget(name: "CofferImportTests", dependencies: ["CofferImport", "CofferTestSupport"]),
         .testTarget(name: "CofferCLITests", dependencies: ["CofferCLI", "CofferTestSupport"]),

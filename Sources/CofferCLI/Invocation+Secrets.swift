@@ -19,7 +19,7 @@ extension Invocation {
     }
 
     /// - Parameter orCurrentFile: Whether `--passphrase-file` will do, as it does where there is no old passphrase.
-    func newPassphrase(orCurrentFile: Bool) throws -> Passphrase {
+    func newPassphrase(orCurrentFile: Bool, called name: String = "New passphrase") throws -> Passphrase {
         if let file = arguments.path(.newPassphraseFile) ?? (orCurrentFile ? passphraseFile : nil) {
             return Self.passphrase(consuming: try Self.secret(in: file))
         }
@@ -27,7 +27,7 @@ extension Invocation {
             throw arguments.misuse("with no terminal, give the new passphrase with --new-passphrase-file")
         }
         while true {
-            let first = Self.passphrase(consuming: try terminal.askSecret("New passphrase: "))
+            let first = Self.passphrase(consuming: try terminal.askSecret("\(name): "))
             guard first.byteCount > 0 else { continue }
             if first == Self.passphrase(consuming: try terminal.askSecret("The same again: ")) {
                 if first.byteCount < 10 {
@@ -60,7 +60,7 @@ extension Invocation {
         try arguments.path(.passwordFile).map(Self.secret)
     }
 
-    private static func passphrase(consuming bytes: consuming [UInt8]) -> Passphrase {
+    static func passphrase(consuming bytes: consuming [UInt8]) -> Passphrase {
         defer { bytes.wipe() }
         return Passphrase(bytes: copy bytes)
     }

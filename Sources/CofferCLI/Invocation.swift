@@ -13,10 +13,12 @@ struct Invocation {
     var wantsJSON: Bool { arguments.has(.json) }
 
     func vault() throws -> Vault {
-        if let path = arguments.path(.vault) ?? Self.environment("COFFER_VAULT") { return Vault(syncingAt: path) }
+        if let path = arguments.path(.vault) ?? Self.environment("COFFER_VAULT") {
+            return Vault(syncingAt: path, surroundings: Self.surroundings)
+        }
         let data = Self.environment("XDG_DATA_HOME") ?? Self.environment("HOME").map { $0 / ".local/share" }
         guard let data else { throw CofferError(.invalid, "HOME is not set, so name the vault with --vault.") }
-        return Vault(syncingAt: data / "coffer")
+        return Vault(syncingAt: data / "coffer", surroundings: Self.surroundings)
     }
 
     /// Opens the space by the passphrase's file, else through the agent, else by asking.
@@ -35,10 +37,11 @@ struct Invocation {
     }
 
     /// Opens the space with the passphrase itself, whether or not the agent is running, and files what was dropped.
+    /// For this command alone, the passphrase also counts as given again.
     func unlock() throws -> Space {
         let vault = try vault()
         try vault.requireReadable()
-        let space = attend(try vault.unlock(passphrase()))
+        let space = attend(try vault.unlockConfirmed(passphrase()).space)
         if arguments.command?.filesDrops == true { fileDrops(in: space) }
         return space
     }
@@ -46,11 +49,7 @@ struct Invocation {
     /// Opens the space for something that gives out a secret. An agent does not stand in for the passphrase.
     func confirmedSpace() throws -> (space: Space, confirmation: Confirmation) {
         if passphraseFile == nil, let space = try spaceWithoutAsking() {
-            guard Prompt() != nil else {
-                throw CofferError(
-                    .locked, "this needs the passphrase again. Use a terminal, or give --passphrase-file.")
-            }
-            return (space, try space.confirm(passphrase(prompt: "Passphrase, to give out a secret: ")))
+            return (space, try confirmPassphrase(in: space, prompt: "Passphrase, to give out a secret: "))
         }
         let vault = try vault()
         try vault.requireReadable()
@@ -58,7 +57,16 @@ struct Invocation {
         return (attend(space), confirmation)
     }
 
+    @discardableResult
+    func confirmPassphrase(in space: Space, prompt: String) throws -> Confirmation {
+        guard passphraseFile != nil || Prompt() != nil else {
+            throw CofferError(.locked, "this needs the passphrase again. Use a terminal, or give --passphrase-file.")
+        }
+        return try space.confirm(passphrase(prompt: prompt))
+    }
+
     func attend(_ space: Space) -> Space {
+        space.askWhenNeeded { try meet($1, in: $0) }
         space.onNotice { [console] in console.say($0) }
         return space
     }

@@ -9,6 +9,16 @@ package enum Program {
     static let version = "0.1.0"
     /// How `unlock` starts the agent. It is not for users, and so not in the table of commands.
     static let agentArgument = "--serve-agent"
+    /// How a passphrase's entry has deleted what is left to delete. Other users can see it, so it says no more.
+    static let upkeepArgument = "--upkeep"
+
+    /// What starts this program again for one of those.
+    static func command(_ argument: String, for vault: Vault) throws -> [FilePath] {
+        guard let program = FilePath("/proc/self/exe").resolved, let root = vault.root.resolved else {
+            throw CofferError(.failed, "this program cannot find itself in /proc.")
+        }
+        return [program, FilePath(argument), root]
+    }
 
     package static func main() -> Never {
         openStandardStreams()
@@ -21,6 +31,9 @@ package enum Program {
         }
         if arguments.count == 2, arguments[0].description == Clipboard.keeperArgument {
             Clipboard.keep(for: Vault(at: arguments[1]))
+        }
+        if arguments.count == 2, arguments[0].description == upkeepArgument {
+            exit(coffer_forbid_dumps() == 0 && (try? Vault(at: arguments[1]).finishSweep()) != nil ? 0 : 1)
         }
         exit(run(arguments).rawValue)
     }

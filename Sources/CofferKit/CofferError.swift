@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferPlatform
 import CofferStore
 
 /// Every error that CofferKit throws. The message may name a file or an item, and never holds content or a secret.
@@ -45,6 +46,7 @@ public struct CofferError: Error, Sendable, CustomStringConvertible {
     package init(_ error: any Error) {
         switch error {
         case let error as CofferError: self = error
+        case let challenge as Challenge: self = challenge.error
         case let error as CodeError: self.init(.failed, error.description)
         case let error as SystemError where error.isFullDisk:
             self.init(.failed, "\(error). Free some space and try again.")
@@ -76,7 +78,8 @@ func withPublicErrors<Value>(_ body: () throws -> Value) throws -> Value {
         return try body()
     } catch let error
         where error is SystemError || error is CryptoError || error is MalformedData
-        || error is DamagedBlob || error is IndexFailure || error is StoreError
+        || error is DamagedBlob || error is IndexFailure || error is StoreError || error is Challenge
+        || error is PlatformError
     {
         throw CofferError(error)
     }

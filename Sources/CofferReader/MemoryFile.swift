@@ -3,7 +3,7 @@ import Glibc
 
 /// A document's bytes in a memfd. It has no name on any disk, and is sealed against change when it is first read.
 package final class MemoryFile: Sendable {
-    let descriptor: Int32
+    package let descriptor: Int32
 
     package init() throws {
         descriptor = coffer_memory_file_create()

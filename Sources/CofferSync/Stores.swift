@@ -9,8 +9,8 @@ extension Vault {
         self.init(syncingAt: FilePath(path))
     }
 
-    package init(syncingAt root: FilePath) {
-        var surroundings = Surroundings()
+    package init(syncingAt root: FilePath, surroundings: Surroundings = Surroundings()) {
+        var surroundings = surroundings
         surroundings.openStore = { remote, access in
             guard remote.isPeer else {
                 return try WebStores.open(

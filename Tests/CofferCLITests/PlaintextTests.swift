@@ -6,16 +6,18 @@ struct PlaintextTests {
     @Test func addSearchAndCatWriteNoPlaintextToAnyFile() throws {
         let shell = try Shell()
         try shell.run("coffer-samples docs >/dev/null && echo 'a letter from zanzibar' > docs/quagga.txt")
+        // No passphrase is taken under a tracer, so the agent has the key.
+        try shell.run(
+            "coffer config set protect.time 1h --passphrase-file pass && coffer reveal --passphrase-file pass")
         let traced =
             "open,openat,openat2,creat,write,pwrite64,writev,pwritev,pwritev2,sendfile,copy_file_range,splice,mmap,connect"
         // Coffer forbids tracing by its own user, but not by the root of its user namespace.
         try shell.run(
             """
             mkdir trace; \(geteuid() == 0 ? "" : "unshare -r") strace -ff -y -s 2000000 -e trace=\(traced) -o trace/call sh -c '
-              export COFFER_PASSPHRASE_FILE=pass
               coffer add docs --tag okapi && coffer search zanzibar && coffer search Emberwick && coffer cat quagga' 2>&1 | cat >/dev/null
             """)
-        let words = ["zanzibar", "quagga", "okapi", "Emberwick", "emberwick", "%PDF-", "JFIF\\0", "correct horse"]
+        let words = ["zanzibar", "quagga", "okapi", "Emberwick", "emberwick", "%PDF-", "JFIF\\0"]
         let vault = shell.scratch["vault"]
         var (fileWrites, seenElsewhere) = (0, Set<String>())
         for line in try snapshot(of: shell.scratch["trace"]).values.flatMap({ $0.split(separator: 10) }) {

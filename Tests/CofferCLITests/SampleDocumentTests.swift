@@ -8,6 +8,7 @@ struct SampleDocumentTests {
         let expected = try #require(SharedSamples.json("documents/expected.json") as? [String: [String: Any]])
         let (shell, folder) = (try Shell(), SharedSamples.folder + "/documents")
         try shell.scratch.write("password", expected.values.compactMap { $0["password"] as? String }.joined())
+        try shell.run("coffer config set protect.types none --passphrase-file pass")
         let added = try shell.run(
             "coffer add \(expected.keys.map { "\(folder)/\($0)" }.joined(separator: " ")) --password-file password --json"
         )

@@ -99,7 +99,7 @@ struct ShareCommandTests {
         try shell.run("\(Self.other) import s.age", exits: 3, saying: "--identity-file")
         try shell.run("\(Self.other) import s.age --identity-file two", exits: 3, saying: "not sealed to any key")
         try shell.run("\(Self.other) import s.age --identity-file one.pub", exits: 2, saying: "no age X25519 key")
-        let whole = try contents(of: shell.scratch["s.age"])
+        let (whole, filler) = (try contents(of: shell.scratch["s.age"]), files(below: shell.scratch["other/packs"]))
         // The first line, the MAC, the nonce, and the first, a middle and the last chunk.
         let altered = [3, 140, 175, 300, whole.count / 2, whole.count - 1].map { position in
             whole[..<position] + [whole[position] ^ 1] + whole[(position + 1)...]
@@ -110,7 +110,7 @@ struct ShareCommandTests {
             try shell.run("\(Self.other) import bad.age --identity-file one", exits: 4, saying: "Nothing was imported")
         }
         #expect(try shell.run("\(Self.other) ls --json").titles == [])
-        #expect(files(below: shell.scratch["other/packs"]).isEmpty)
+        #expect(files(below: shell.scratch["other/packs"]) == filler)
     }
 
     @Test func badUsageWritesNothingAndRepeatsNoSecret() throws {
@@ -131,10 +131,11 @@ struct ShareCommandTests {
         // Coffer forbids tracing by its own user, but not by the root of its user namespace.
         try shell.run(
             """
+            \(Self.other) unlock; trap 'coffer lock --vault other' EXIT
             mkdir trace; $([ $(id -u) = 0 ] || echo unshare -r) strace -ff -y -s 2000000 -o trace/call \
               -e trace=write,pwrite64,writev,pwritev,pwritev2 sh -c '
-              coffer share letter --to s.age --recipients-file one.pub --passphrase-file pass &&
-              \(Self.other) import s.age --identity-file one' 2>&1 | cat >/dev/null
+              coffer share letter --to s.age --recipients-file one.pub &&
+              coffer --vault other import s.age --identity-file one' 2>&1 | cat >/dev/null
             grep -ahE '^[a-z0-9]+\\([0-9]+</' trace/* | grep -av '</memfd:' > writes
             """)
         let writes = try contents(of: shell.scratch["writes"])

@@ -42,6 +42,8 @@ final class Shell: Sendable {
             "PATH": "\(scratch["bin"]):\(Programs.folder):/usr/local/bin:/usr/bin:/bin", "HOME": scratch.path,
             "COFFER_VAULT": scratch["vault"],
             "XDG_RUNTIME_DIR": scratch["run"], "TERM": "xterm", "LANG": "C.UTF-8",
+            // An agent must not listen to the bus of the machine that runs the tests.
+            "DBUS_SYSTEM_BUS_ADDRESS": "unix:path=\(scratch["no-bus"])",
         ]
         return process
     }

@@ -76,7 +76,8 @@ struct SyncTests {
         try shell.recover("b", from: "box")
         #expect(try shell.titles(on: "b") == ["lease", "new", "scan"])
 
-        let largest = "$(ls -S $(find DIR/packs -type f) | head -1)"
+        // The remote has no filler, so its largest pack is the scan's.
+        let largest = "DIR/$(cd box && ls -S $(find packs -type f) | head -1)"
         func flip(_ folder: String) -> String {
             "printf XX | dd of=\(largest.replacing("DIR", with: folder)) bs=1 seek=99999 conv=notrunc"
         }
@@ -91,8 +92,11 @@ struct SyncTests {
         try shell.run("a remote add box box && a sync && cp -a box slow")
         try shell.recover("b", from: "slow")
         try shell.scratch.write("late.bin", noise(99_000, seed: 2))
-        try shell.run("a add late.bin && a sync")
+        try shell.run("a add late.bin && ls a/segments > added && a sync")
+        // The segment that the sync itself wrote, with the audit log's head, never arrives.
+        let added = try contents(of: shell.scratch["added"])
         let new = Set(files(below: shell.scratch["box"])).subtracting(files(below: shell.scratch["slow"])).sorted()
+            .filter { $0.hasPrefix("packs") || added.holds($0.suffix(64).utf8) }
         try #require(new.count == 2)
         let (pack, segment) = (
             try contents(of: shell.scratch["box/" + new[0]]), try contents(of: shell.scratch["box/" + new[1]])

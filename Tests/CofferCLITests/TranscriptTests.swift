@@ -30,7 +30,8 @@ struct TranscriptTests {
         #expect(try shell.run("coffer search year:2024 -tag:inbox --json").titles == ["Warranty"])
         #expect(try shell.run("coffer rm Warranty >/dev/null && coffer ls --trash --json").titles == ["Warranty"])
         try shell.run("coffer purge", exits: 2, saying: "--yes")
-        try shell.run("coffer restore Warranty && coffer export --to out && diff -r docs out/docs")
+        try shell.run(
+            "coffer restore Warranty && coffer export --to out --passphrase-file pass && diff -r docs out/docs")
         try shell.run("coffer purge Warranty --yes && coffer verify && coffer doctor")
         try shell.run("coffer show Warranty", exits: 1, saying: "no item")
         #expect(try shell.run("coffer import out --json").list("added").map { $0["title"] as? String } == ["Warranty"])
@@ -91,8 +92,11 @@ struct TranscriptTests {
     @Test func damageExitsWithFourAndNamesTheItem() throws {
         let shell = try Shell()
         try shell.scratch.write("passport.bin", noise(300_000))
+        let filler = files(below: shell.scratch["vault/packs"])
         try shell.run("coffer add passport.bin")
-        try flipByte(of: shell.scratch["vault/packs/" + files(below: shell.scratch["vault/packs"])[0]])
+        for pack in files(below: shell.scratch["vault/packs"]) where !filler.contains(pack) {
+            try flipByte(of: shell.scratch["vault/packs/" + pack])
+        }
         #expect(try shell.run("echo fine > other && coffer add other >/dev/null && coffer cat other").text == "fine\n")
         #expect(
             try noise(300_000).starts(with: shell.run("coffer cat passport", exits: 4, saying: "\"passport\"").bytes))

@@ -31,8 +31,8 @@ struct DamageTests {
         let base = try Fixture()
         let originals = [noise(200_000), noise(50), Array("a letter from zanzibar".utf8)]
         let items = try originals.enumerated().map { try base.add("item\($0)", $1, reads: true) }
-        let targets = files(below: base.folder).filter { !$0.hasPrefix("index/") }
-        #expect(targets.count == 17)
+        let targets = files(below: base.folder).filter { !$0.hasPrefix("index/") && $0 != Gate.fileName }
+        #expect(targets.count == 18)
         for (position, target) in targets.enumerated() {
             let vault = try Fixture(copying: base)
             let other = targets[(position + 1) % targets.count]

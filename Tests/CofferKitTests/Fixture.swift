@@ -22,6 +22,8 @@ final class Fixture: Sendable {
     static var surroundings: Surroundings {
         var surroundings = Surroundings()
         surroundings.workerPath = { Programs.worker }
+        surroundings.writesFiller = false  // Tests pick files to damage, and copy whole vaults at every step.
+        surroundings.sweepInBackground = { _ in }
         return surroundings
     }
 

@@ -158,7 +158,7 @@ struct ItemTests {
             expectError(.refused) { try vault.space.original(of: id) }
             expectError(.refused) { try vault.space.text(of: vault.space.duplicate(id).id) }
             #expect(try vault.space.search("boiler").hits.allSatisfy { $0.snippet.text.isEmpty })
-            #expect(try vault.space.export(to: vault.scratch["out"]).exported.isEmpty)
+            expectError(.refused, "Nothing was written") { try vault.space.export(to: vault.scratch["out"]) }
         }
     }
 }

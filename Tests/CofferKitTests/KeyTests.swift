@@ -8,13 +8,14 @@ struct KeyTests {
     @Test func aChangedPassphraseEndsTheOldOneAndTouchesNoObject() throws {
         try withVault { fixture in
             let item = try fixture.add("zanzibar.bin", noise(99))
-            let objects = try snapshot(of: fixture.folder).filter { !$0.key.hasPrefix("local") }
+            let objects = try snapshot(of: fixture.folder).filter { !$0.key.hasPrefix("local") && $0.key != "tries" }
             try fixture.vault.changePassphrase(from: Fixture.passphrase, to: Passphrase("caf\u{e9}"))
-            #expect(try snapshot(of: fixture.folder).filter { !$0.key.hasPrefix("local") } == objects)
+            #expect(
+                try snapshot(of: fixture.folder).filter { !$0.key.hasPrefix("local") && $0.key != "tries" } == objects)
             expectError(.locked) { try fixture.vault.unlock(Fixture.passphrase) }
             #expect(try fixture.vault.unlock(Passphrase("cafe\u{301}")).items() == [item])
             #expect(
-                try fixture.paths(in: "local").map { try contents(of: $0).count } == [4096, 4096, 4096, 4096, 4096])
+                try fixture.paths(in: "local").map { try contents(of: $0).count } == Array(repeating: 4096, count: 6))
         }
     }
 
@@ -28,7 +29,7 @@ struct KeyTests {
             expectError(.locked) { try fixture.vault.unlock(Fixture.passphrase) }
             #expect(try fixture.vault.unlock(Passphrase("new")).keys.root == fixture.space.keys.root)
             #expect(try contents(of: fixture.folder + "/device.key") == secret)
-            #expect(fixture.paths(in: "local").count == 5 && local.intersection(fixture.paths(in: "local")).count == 2)
+            #expect(fixture.paths(in: "local").count == 6 && local.intersection(fixture.paths(in: "local")).count == 3)
         }
     }
 

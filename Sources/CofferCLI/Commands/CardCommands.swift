@@ -108,6 +108,7 @@ extension Command {
                 throw CofferError(.notFound, "\(card.item.label) has no field \"\(name)\".")
             }
             if arguments.has(.copyField) {
+                try space.noteCopy(of: [card.item.id])
                 try Clipboard.copy(value, for: space.vault)
                 console.say("Copied. The clipboard clears in 60 seconds.")
             }

@@ -26,7 +26,8 @@ extension Command {
             """,
         options: [.copy, .at], examples: ["coffer code github", "coffer code google work --copy"]
     ) { call in
-        try call.give(call.space().code(named: call.codeName, at: call.time()))
+        let space = try call.space()
+        return try call.give(space.code(named: call.codeName, at: call.time()), of: space)
     }
 
     static let codeNext = Command(
@@ -37,7 +38,7 @@ extension Command {
         if call.arguments.has(.copy) { _ = try ClipboardTool.forThisDesktop() }
         let code = try space.spendCode(space.code(named: call.codeName).item.id)
         do {
-            return try call.give(code)
+            return try call.give(code, of: space)
         } catch {
             call.console.say(
                 "coffer: \(CofferError(error)) The counter has moved on, and `coffer code NAME` shows the new code.")
@@ -125,9 +126,10 @@ extension Invocation {
 
     fileprivate func time() throws -> Date? { try arguments.count(.at).map { Date(timeIntervalSince1970: Double($0)) } }
 
-    fileprivate func give(_ code: Code) throws -> Exit {
+    fileprivate func give(_ code: Code, of space: Space) throws -> Exit {
         if arguments.has(.copy) {
-            try Clipboard.copy(code.value, for: vault())
+            try space.noteCopy(of: [code.item.id])
+            try Clipboard.copy(code.value, for: space.vault)
             console.say("Copied the code of \(code.item.title) (\(code.life)). The clipboard clears in 60 seconds.")
         }
         output(JSON(code)) {

@@ -65,6 +65,7 @@ extension Command {
             try space.vault.writeExported(document, to: target)
             files = [target]
         } else if arguments.has(.copySecret) {
+            try space.noteCopy(of: ids ?? [])
             try Clipboard.copy(links.joined(separator: "\n"), for: space.vault)
         } else if drawsCodes, console.isTerminal, !call.wantsJSON {
             for (number, link) in links.enumerated() {

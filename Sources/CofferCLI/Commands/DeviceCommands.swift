@@ -9,6 +9,7 @@ extension Option {
     fileprivate static let via = Option("via", "REMOTE", "Pair only through this remote, and do not listen")
     fileprivate static let codeFile = Option(
         "code-file", "FILE", "Take the code from a file, instead of standard input", completion: .files)
+    fileprivate static let hidden = Option("hidden", flag: "Join as a hidden space, beside those that this vault has")
     fileprivate static let deviceName = Option("name", "NAME", "What the other devices call this one")
 }
 
@@ -81,7 +82,8 @@ extension Command {
             do for that too, instead of a code.
             """,
         options: [
-            .from, .credentialsFile, .codeFile, .phraseFile, .deviceName, .sizeCap, .newPassphraseFile, .memory,
+            .from, .credentialsFile, .codeFile, .phraseFile, .deviceName, .hidden, .sizeCap, .newPassphraseFile,
+            .memory,
             .passes,
         ],
         examples: [
@@ -95,13 +97,14 @@ extension Command {
             try call.arguments.text(.deviceName).map(Setting.deviceName.checked)
         )
         if let source { try vault.requireOutside(source) }
-        let (isRejoining, cost) = (try vault.exists(), try call.cost(from: .standard) ?? .standard)
-        if !isRejoining { try vault.requireRoomForNewVault() }
+        let isHidden = call.arguments.has(.hidden)
+        let (isRejoining, cost) = (try vault.exists() && !isHidden, try call.cost(from: .standard) ?? .standard)
+        if isHidden { try vault.requireReadable() } else if !isRejoining { try vault.requireRoomForNewVault() }
         let code = call.arguments.has(.phraseFile) ? nil : try call.pairingCode()
         guard code != nil || isRejoining else {
             throw call.arguments.misuse("with the phrase, a new device uses `coffer recover --from`")
         }
-        let passphrase = try isRejoining ? call.passphrase() : call.newPassphrase(orCurrentFile: true)
+        let passphrase = try isRejoining ? call.passphrase() : call.newPassphrase(orCurrentFile: !isHidden)
         let old = try isRejoining ? call.attend(vault.unlock(passphrase)) : nil
         let identity = try old?.identity() ?? .random()
         let name = try givenName ?? old?.settings()[Setting.deviceName.name] ?? vault.surroundings.hostName()

@@ -24,7 +24,7 @@ extension Command {
         let start = try call.arguments.count(.offset) ?? 0
         let range = start..<start + min(try call.arguments.count(.length) ?? .max, .max - start)
         let space = try call.space()
-        let item = try space.item(named: call.arguments.words[0])
+        let item = try space.open(space.item(named: call.arguments.words[0]).id)
         let name = call.arguments.text(.attachment)
         func read(_ body: (UnsafeRawBufferPointer) throws -> Void) throws {
             guard let name else { return try space.readOriginal(of: item.id, range: range, body) }
@@ -56,7 +56,8 @@ extension Command {
             and its trash below .trash. No file is replaced: a name that is taken gets a number.
             Notes become Markdown files. Codes and cards are left out unless you ask for their secrets.
             --strip, or else the export.strip setting, cleans the copies of pictures and videos.
-            A file that cannot be cleaned is skipped and named.
+            A file that cannot be cleaned is skipped and named. Protected items ask for the passphrase
+            again, and privileged ones get a watermark.
             """,
         options: [.to, .query, .withSecrets, .strip],
         examples: ["coffer export --to ~/coffer-export", "coffer export --query 'tag:tax year:2024' --to ~/accountant"]

@@ -83,6 +83,11 @@ extension Command {
             results.hits.forEach(console.print)
             if results.total == 0 { console.say("Nothing found.") }
         }
+        if results.withheld > 0 {
+            console.say(
+                "The text and details of \(counted(results.withheld, "protected item")) were left out: see `coffer reveal`."
+            )
+        }
         if results.hits.count < results.total {
             console.say("These are the best \(limit) of \(results.total). --limit 0 shows all.")
         }
@@ -103,7 +108,7 @@ extension Command {
         examples: ["coffer show 'Boiler warranty'", "coffer show 3fa9 --json"]
     ) { call in
         let (console, space) = (call.console, try call.space())
-        let item = try space.item(named: call.arguments.words[0])
+        let item = try space.open(space.item(named: call.arguments.words[0]).id)
         let pages = try space.text(of: item.id)
         call.output(JSON(item, adding: item.locationMembers + [("text", JSON(pages.joined(separator: "\n\u{c}")))])) {
             console.print(console.styled(item.title.escaped(), .bold))

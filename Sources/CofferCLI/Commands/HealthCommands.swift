@@ -22,7 +22,7 @@ extension Command {
             return .locked
         }
         let (status, hasAgent) = (try space.status(), try Agent(for: vault).isUnlocked())
-        let (sync, devices) = (try space.syncStatus(), try space.devices())
+        let (sync, devices, mode) = (try space.syncStatus(), try space.devices(), try space.mode())
         let kinds = Dictionary(uniqueKeysWithValues: status.kinds.map { ($0.rawValue, $1) })
         let json: JSON = [
             "vault": JSON(vault.path), "locked": JSON(false), "agent": JSON(hasAgent), "items": JSON(status.items),
@@ -34,7 +34,7 @@ extension Command {
             "elsewhere": JSON(sync.bytesElsewhere),
             "last_backup": JSON(sync.lastBackup.map(Timestamp.text)), "backup_stale": JSON(sync.isBackupStale),
             "must_join_again": JSON(sync.mustJoinAgain),
-            "damage": JSON(status.damage),
+            "damage": JSON(status.damage), "mode": JSON(mode.description),
         ]
         call.output(json) {
             let byKind = kinds.sorted { $0.key < $1.key }.map { counted($1, $0) }.joined(separator: ", ")
@@ -48,7 +48,7 @@ extension Command {
                 [
                     ["Vault", vault.path], ["State", hasAgent ? "unlocked" : "opened with the passphrase; no agent"],
                     ["Items", status.items == 0 ? "none" : "\(status.items) (\(byKind))"],
-                    ["Size", byteCount(status.size)],
+                    ["Size", byteCount(status.size)], ["Mode", mode.description],
                 ] + notes.filter { $0.0 > 0 }.map { [$1, "\($0) (\($2))"] } + syncRows)
         }
         return status.damage == nil ? .done : .damaged

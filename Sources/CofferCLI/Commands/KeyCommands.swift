@@ -35,7 +35,8 @@ extension Command {
 
     static let unlock = Command(
         name: "unlock", summary: "Give the passphrase once, for the commands that follow",
-        details: "Starts an agent that holds the key for your commands, until it is idle or you run `coffer lock`.",
+        details:
+            "Starts an agent that holds the key for your commands, until it is idle, the screen locks, the\nmachine sleeps or you run `coffer lock`. The passphrase alone decides which space opens.",
         options: [.idle], examples: ["coffer unlock", "coffer unlock --idle 2h"]
     ) { call in
         let given = try call.arguments.text(.idle).map(Setting.idleTime.checked)
@@ -46,7 +47,9 @@ extension Command {
         return .done
     }
 
-    static let lock = Command(name: "lock", summary: "Make the agent forget the key", examples: ["coffer lock"]) {
+    static let lock = Command(
+        name: "lock", summary: "Make the agent forget the key, and end every open view", examples: ["coffer lock"]
+    ) {
         call in
         let vault = try call.vault()
         let agent = Result { try Agent(for: vault).lock() }
@@ -79,11 +82,9 @@ extension Invocation {
     /// Returns how long the agent may be idle, as the user wrote it and in seconds.
     func startAgent(holding space: Space, idle given: String?) throws -> (String, Int) {
         let idle = try given ?? space.settings()[Setting.idleTime.name] ?? Setting.idleTime.standard
-        guard let program = FilePath("/proc/self/exe").resolved, let root = space.vault.root.resolved,
-            let seconds = Setting.seconds(in: idle)
-        else { throw CofferError(.failed, "the agent cannot start, because this program cannot find itself in /proc.") }
+        let seconds = Setting.seconds(in: idle) ?? 1
         try Agent(for: space.vault).start(
-            holding: space, idleSeconds: seconds, command: [program, FilePath(Program.agentArgument), root])
+            holding: space, idleSeconds: seconds, command: Program.command(Program.agentArgument, for: space.vault))
         return (idle, seconds)
     }
 

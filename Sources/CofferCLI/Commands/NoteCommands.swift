@@ -27,7 +27,7 @@ extension Command {
             item = try call.monitored { try space.addNote(draft, details: details, monitor: $0) }
         }
         if isatty(STDIN_FILENO) == 1 {
-            try Editor.edit([], named: "note.md", onSave: save)
+            try Editor.edit([], named: "note.md", mustEnd: call.wasLocked, onSave: save)
         } else {
             try save(standardInput())
         }
@@ -54,7 +54,7 @@ extension Command {
         let (space, item) = try call.spaceAndItem(preferring: .note)
         let note = try space.note(item.id)
         var saved: Item?
-        try Editor.edit(Array(note.text.utf8), named: "note.md") {
+        try Editor.edit(Array(note.text.utf8), named: "note.md", mustEnd: call.wasLocked) {
             saved = try space.setText(noteText($0), of: item.id, editing: note.version).item
         }
         let message =
@@ -120,6 +120,11 @@ extension Command {
         try call.confirm("this would destroy \(names.joined(separator: ", ")) for good. Go on?")
         return call.report(try space.detach(names, from: item.id), "Removed \(counted(names.count, "attachment")).")
     }
+}
+
+extension Invocation {
+    /// Only `coffer lock` ends an editor. A screen that locks itself hides it, and must not cost what is unsaved.
+    fileprivate func wasLocked() -> Bool { lease.value?.wasEndedOnRequest == true }
 }
 
 private func standardInput() throws -> [UInt8] {

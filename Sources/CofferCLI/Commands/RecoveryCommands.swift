@@ -4,7 +4,7 @@ import FoundationEssentials
 import Glibc
 
 extension Option {
-    fileprivate static let newDeviceKey = Option("new-device-key", flag: "Replace a lost device.key or vault.json")
+    fileprivate static let newDeviceKey = Option("new-device-key", flag: "Replace a lost device secret or vault.json")
     fileprivate static let asOf = Option(
         "as-of", "DATE", "With --from a backup remote: copy it as it was before this day or time")
 }
@@ -15,7 +15,8 @@ extension Command {
         name: "recover", summary: "Set a new passphrase, or get a space back, with the twelve words",
         details: """
             The words may be in any case, numbered, or cut to their first four letters. With --from, the
-            space comes from a remote or a backup file into an empty vault, and a remote is kept for syncing.
+            space comes from a remote or a backup file, and a remote is kept for syncing. In a vault that
+            has another space it is a hidden one. Any duress passphrase of the space must be set again.
             """,
         options: [
             .phraseFile, .newPassphraseFile, .from, .credentialsFile, .sizeCap, .asOf, .newDeviceKey, .memory, .passes,
@@ -75,7 +76,7 @@ extension Command {
     }
 
     /// A day stands for its start, in the local time zone.
-    private static func moment(_ text: String) throws -> Date {
+    static func moment(_ text: String) throws -> Date {
         guard !text.contains("T") else {
             return Date(timeIntervalSince1970: Double(try Timestamp.milliseconds(text)) / 1000)
         }
@@ -104,7 +105,9 @@ extension Invocation {
                 phrase: phrase, newPassphrase: newPassphrase(orCurrentFile: true), newDeviceKey: newDeviceKey))
         let status = try space.status()
         output(["recovered": JSON(true), "items": JSON(status.items)]) {}
-        console.say("The new passphrase is set, and opens \(counted(status.items, "item")).")
+        console.say(
+            "The new passphrase is set, and opens \(counted(status.items, "item")). If the space had a duress passphrase, set it again."
+        )
         try space.requireComplete()
         return status.awaited == 0 ? .done : .partly
     }

@@ -69,7 +69,7 @@ extension Command {
         options: [.keep, .field], examples: ["coffer resolve 3fa9 --keep 2", "coffer resolve lease --keep both"]
     ) { call in
         let space = try call.space()
-        let (item, field) = (try space.item(named: call.arguments.words[0]), call.arguments.text(.field))
+        let (item, field) = (try space.open(space.item(named: call.arguments.words[0]).id), call.arguments.text(.field))
         var answer = call.arguments.text(.keep)
         if answer == nil, !item.conflicts.isEmpty, let terminal = Prompt() {
             let sides = try space.conflicts().filter { $0.item.id == item.id }.map(\.text).joined(separator: "\n")

@@ -12,8 +12,11 @@ package enum Editor {
     /// - Parameters:
     ///   - name: The file's name, whose ending tells an editor the syntax. Other users can see it in the list of
     ///     processes, and editors remember it, so it should not be a title.
+    ///   - mustEnd: Asked often, and ends the editor as a signal does.
     ///   - onSave: Called once, if the text has changed. If it throws, the file is kept and the error names it.
-    package static func edit(_ text: [UInt8], named name: String, onSave: ([UInt8]) throws -> Void) throws {
+    package static func edit(
+        _ text: [UInt8], named name: String, mustEnd: () -> Bool = { false }, onSave: ([UInt8]) throws -> Void
+    ) throws {
         let command = try EditorCommand.chosen()
         if let warning = command.warning { Console.shared.say(warning) }
         try Console.shared.flush()
@@ -25,7 +28,7 @@ package enum Editor {
                 do { if mayRemove { try folder.remove() } } catch { Console.shared.say("Warning: \(error).") }
             }
             try Disk.real.create(file).write(text)
-            let status = wait(for: try command.start(on: file))
+            let status = wait(for: try command.start(on: file), unless: mustEnd)
             let edited: [UInt8]?
             do {
                 edited = try Disk.real.contents(of: file, limit: longestText)
@@ -42,6 +45,7 @@ package enum Editor {
                 )
             }
             if Signals.wantsEnd { throw CofferError(.cancelled, "interrupted. What the editor had saved is stored.") }
+            if mustEnd() { throw CofferError(.locked, "the vault was locked. What the editor had saved is stored.") }
             guard let edited else { throw CofferError(.failed, "the editor removed the file, so nothing was changed.") }
             guard status != 0 else { return }
             let failure =
@@ -51,8 +55,8 @@ package enum Editor {
         }
     }
 
-    private static func wait(for editor: Subprocess) -> Int32 {
-        while !Signals.wantsEnd {
+    private static func wait(for editor: Subprocess, unless mustEnd: () -> Bool) -> Int32 {
+        while !Signals.wantsEnd, !mustEnd() {
             if let status = editor.wait(for: .milliseconds(200)) { return status }
         }
         editor.send(SIGTERM)

@@ -20,7 +20,10 @@ extension Console {
 
     func printTable(_ items: [Item]) {
         let rows = items.map { item in
-            [
+            guard !item.isWithheld else {
+                return [item.id.short, item.kind.rawValue, "-", "-", item.title, "(protected)", ""]
+            }
+            return [
                 item.id.short, item.kind.rawValue, item.date?.description ?? "-", byteCount(item.size),
                 item.title + (item.isFavourite ? " ★" : ""), item.folder,
                 item.tags.map { "#" + $0 }.joined(separator: " "),

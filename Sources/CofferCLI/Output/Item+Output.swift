@@ -11,6 +11,9 @@ extension JSON {
             ("fields", JSON(item.fields) { JSON($0) }), ("protected", JSON(item.isProtected)),
             ("conflict", JSON(!item.conflicts.isEmpty)),
         ]
+        if !item.marks.isEmpty {
+            members += [("marks", JSON(item.marks.map(\.description))), ("withheld", JSON(item.isWithheld))]
+        }
         for (key, number) in [("pages", item.pages), ("width", item.width), ("height", item.height)] where number != nil
         {
             members.append((key, JSON(number)))
@@ -65,7 +68,8 @@ extension Item {
             ("Ends", expires?.description), ("Suggested title", suggestedTitle == title ? nil : suggestedTitle),
             ("Correspondent", correspondent), ("Favourite", isFavourite ? "yes" : nil),
             ("Archived", isArchived ? "yes" : nil), ("Attachments", attachments.map(\.name).joined(separator: ", ")),
-            ("Added", Timestamp.text(added)), ("In the trash since", trashed.map(Timestamp.text)),
+            ("Marks", marks.map(\.description).joined(separator: ", ")), ("Added", Timestamp.text(added)),
+            ("In the trash since", trashed.map(Timestamp.text)),
         ]
         let own = fields.mapValues(\.text).merging(maskedFields) { $1 }.sorted { $0.key < $1.key }.map {
             ($0.key, Optional($0.value))

@@ -44,6 +44,8 @@ struct Command: Sendable {
                 .folderUnpin, .backup,
             ]
         ),
+        ("Protection", protectionCommands), ("Hidden spaces and duress", hidingCommands),
+        ("The audit log", auditCommands),
         ("Devices", [.deviceList, .devicePair, .deviceJoin, .deviceRemove, .rotate]),
     ]
 

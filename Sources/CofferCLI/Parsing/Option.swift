@@ -38,11 +38,13 @@ struct Option: Sendable {
     static let vault = Option(
         "vault", "DIR", "The vault, instead of COFFER_VAULT or ~/.local/share/coffer", completion: .files)
     static let passphraseFile = Option("passphrase-file", "FILE", "Take the passphrase from a file", completion: .files)
+    static let folderPasswordFile = Option(
+        "folder-password-file", "FILE", "Take a folder's own password from a file", completion: .files)
     static let json = Option("json", flag: "Print the result as one JSON value")
     static let yes = Option("yes", flag: "Agree to whatever would be asked")
     static let help = Option("help", flag: "Show help, with examples")
     static let version = Option("version", flag: "Show the version")
-    static let global = [vault, passphraseFile, json, yes, help, version]
+    static let global = [vault, passphraseFile, folderPasswordFile, json, yes, help, version]
 
     // Several commands share these.
     static let query = Option("query", "QUERY", "Choose the items by a search")

@@ -265,6 +265,7 @@ final class Intake {
 extension Transaction {
     func create(_ id: Item.ID, _ values: [Assignment], trashed: Int?) throws {
         try set(values, on: .item(id))
+        addedCount += 1
         if let trashed { try set([entry(.item(id)).moveToTrash(at: trashed)], on: .item(id)) }
     }
 }

@@ -72,10 +72,12 @@ extension Space {
             }
         }
         if !report.wasCancelled { storage.tidy() }
-        try storage.read { index in
-            report.added = try index.listing(of: intake.added)
+        try storage.withState { state in
+            report.added = try intake.added.compactMap { id in
+                try state.index.record(id).map { try state.rules.listing($0, isJustAdded: true) }
+            }
             report.duplicates = try intake.duplicates.flatMap { source, id in
-                try index.listing(of: [id]).map { AddReport.Duplicate(source: source, item: $0) }
+                try state.listing(of: [id]).map { AddReport.Duplicate(source: source, item: $0) }
             }
         }
         return report

@@ -1,5 +1,6 @@
 import CSystem
 import CofferCrypto
+import CofferPlatform
 import CofferStore
 import Glibc
 import Synchronization
@@ -20,7 +21,9 @@ extension Agent {
             Threads.run(2) {
                 // Locking ends the process even in the middle of a sync, which is made to survive that.
                 if isFirst.exchange(false, ordering: .relaxed) { server.runAndExit() }
-                Space(vault: vault, keys: SpaceKeys(root: key)).syncInBackground { server.noteWork() }
+                Space(vault: vault, keys: SpaceKeys(root: key), stay: server.stay).syncInBackground {
+                    server.noteWork()
+                }
             }
         } catch {
             try? channel?.write(Array(CofferError(error).description.utf8))
@@ -32,6 +35,7 @@ extension Agent {
         /// How often the agent checks that its socket is still the one that commands reach.
         private static let checkMilliseconds: Int32 = 5000
 
+        let stay = Stay(key: .random())
         private let vault: Vault
         private let sockets: [AgentSocket]
         private let listener: File
@@ -55,40 +59,73 @@ extension Agent {
         func noteWork() { lastWork.store(uptime(), ordering: .relaxed) }
 
         func runAndExit() -> Never {
-            let wasAsked = (try? run()) ?? false  // Whatever went wrong, the safe answer is to lock.
+            let (cause, asker) = (try? run()) ?? ("error", nil)  // Whatever went wrong, the safe answer is to lock.
+            // If another agent has taken this one's place, the files are that one's.
+            let isReplaced = !isReachable(at: path) && (try? Agent(for: vault).isUnlocked()) == true
             stopListening()
             // Whoever asked sees to the clipboard, or is only putting another agent in this one's place.
-            if !wasAsked { _ = try? ClipboardSocket.requestClearing(for: vault) }
+            if asker == nil { _ = try? ClipboardSocket.requestClearing(for: vault) }
+            let farewell: @Sendable () -> Void = { [vault] in
+                if !isReplaced { try? Stay.removeFiles(of: vault) }
+                if let (connection, request) = asker { AgentSocket.send(request, over: connection) }
+                _exit(0)
+            }
+            // A busy vault may cost the audit entry, and must not keep the key in memory.
+            Threads.detach {
+                sleep(2)
+                farewell()
+            }
+            try? vault.whileLocked {
+                try? auditLock(cause)
+                farewell()
+            }
+            farewell()
             _exit(0)
         }
 
-        /// Returns whether it ended because it was asked to.
-        private func run() throws -> Bool {
+        private func auditLock(_ cause: String) throws {
+            let keys = SpaceKeys(root: key)
+            guard let device = try DeviceRecord.file(for: keys, in: vault).read(DeviceRecord.init).value,
+                try DeviceRules(of: keys, in: vault).audits
+            else { return }
+            let log = AuditLog(of: device, in: vault)
+            try log.append([AuditEvent(.lock, ["by": cause])])
+            try log.sign()
+        }
+
+        /// Returns why it ended and, if it was asked to, who waits for the answer. The leases end with it.
+        private func run() throws -> (cause: String, asker: (File, AgentSocket.Request)?) {
+            let signals = LockSignals()
             var timer = try makeTimer(idleSeconds)
             var leases: [File] = []
             // An agent that `lock` can no longer reach must not keep the key.
             while isReachable(at: path) {
-                var events = ([timer, listener] + leases).map {
-                    pollfd(fd: $0.descriptor, events: Int16(POLLIN), revents: 0)
+                var events = (([timer, listener] + leases).map(\.descriptor) + signals.descriptors).map {
+                    pollfd(fd: $0, events: Int16(POLLIN), revents: 0)
                 }
                 try systemCall("wait at", path) { poll(&events, nfds_t(events.count), Self.checkMilliseconds) }
+                if let reason = signals.take() { return (reason.rawValue, nil) }
                 let open = zip(leases, events.dropFirst(2)).filter { $1.revents == 0 }.map(\.0)
                 if open.count < leases.count {
                     (leases, timer) = (open, try makeTimer(idleSeconds))
                 } else if events[0].revents != 0 {
                     // The timer comes first: after a sleep, a waiting command must find the vault locked.
-                    guard !leases.isEmpty || uptime() - lastWork.load(ordering: .relaxed) < 10_000 else { return false }
+                    guard !leases.isEmpty || uptime() - lastWork.load(ordering: .relaxed) < 10_000 else {
+                        return ("idle", nil)
+                    }
                     timer = try makeTimer(1)
                 }
                 guard events[1].revents != 0, let (connection, request) = accept() else { continue }
-                if request == .lock { stopListening() }
-                _ = [request.rawValue].withUnsafeBytes { AgentSocket.send($0, over: connection) }
-                if request == .lock { return true }
+                if request == .lock || request == .yield {
+                    for lease in leases where request == .lock { AgentSocket.send(request, over: lease) }
+                    return (request == .lock ? "request" : "unlock", (connection, request))
+                }
+                AgentSocket.send(request, over: connection)
                 guard request == .key else { continue }
-                _ = key.bytes.withBytes { AgentSocket.send($0, over: connection) }
+                for key in [key, stay.key] { _ = key.bytes.withBytes { AgentSocket.send($0, over: connection) } }
                 leases.append(connection)
             }
-            return false
+            return ("logout", nil)
         }
 
         private func isReachable(at path: FilePath) -> Bool { (try? Disk.real.status(of: path))?.identity == identity }

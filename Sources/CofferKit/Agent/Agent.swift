@@ -12,7 +12,7 @@ package struct Agent {
     ///
     /// - Parameter command: This program's path and the arguments that make it call `serve`.
     package func start(holding space: Space, idleSeconds: Int, command: [FilePath]) throws {
-        try lock()
+        try end(by: .yield)
         let channel = try DetachedProcess.start(command)
         // The key is sent only once the agent says that it can no longer be dumped or traced.
         if try channel.read(1) == [0] {
@@ -25,12 +25,22 @@ package struct Agent {
         }
     }
 
-    /// The open space, or nil if the vault is locked. The agent does not lock itself while the lease lives.
+    /// The open space, or nil if the vault is locked. The agent does not lock itself while either lives.
     package func space() throws -> (space: Space, lease: Lease)? {
+        guard let held = try heldSpace() else { return nil }
+        try DeviceRules(of: held.space.keys, in: vault).requireTrustedNetwork(in: vault)
+        return held
+    }
+
+    func holds(_ keys: SpaceKeys) throws -> Bool { try heldSpace()?.space.keys.root == keys.root }
+
+    private func heldSpace() throws -> (space: Space, lease: Lease)? {
         for socket in try AgentSocket.candidates(for: vault) {
-            guard let connection = try Self.ask(.key, at: socket), let key = AgentSocket.receiveKey(from: connection)
+            guard let connection = try Self.ask(.key, at: socket), let key = AgentSocket.receiveKey(from: connection),
+                let stayKey = AgentSocket.receiveKey(from: connection)
             else { continue }
-            return (Space(vault: vault, keys: SpaceKeys(root: key)), Lease(connection: connection))
+            let (keys, lease) = (SpaceKeys(root: key), Lease(connection: connection))
+            return (Space(vault: vault, keys: keys, stay: Stay(key: stayKey) { lease.hasEnded }), lease)
         }
         return nil
     }
@@ -44,6 +54,12 @@ package struct Agent {
             var event = pollfd(fd: connection.descriptor, events: Int16(POLLIN), revents: 0)
             return poll(&event, 1, 0) > 0
         }
+
+        /// True if it was the user who locked it.
+        package var wasEndedOnRequest: Bool {
+            var byte: UInt8 = 0
+            return recv(connection.descriptor, &byte, 1, Int32(MSG_PEEK | MSG_DONTWAIT)) == 1
+        }
     }
 
     package func isUnlocked() throws -> Bool {
@@ -52,13 +68,17 @@ package struct Agent {
 
     /// Returns whether there was an agent to end.
     @discardableResult
-    package func lock() throws -> Bool {
-        try AgentSocket.all(for: vault).count { try Self.ask(.lock, at: $0) != nil } > 0
+    package func lock() throws -> Bool { try end(by: .lock) }
+
+    @discardableResult
+    private func end(by request: AgentSocket.Request) throws -> Bool {
+        defer { try? Stay.removeFiles(of: vault) }  // They are of no use without the agent's key.
+        return try AgentSocket.all(for: vault).count { try Self.ask(request, at: $0) != nil } > 0
     }
 
     private static func ask(_ request: AgentSocket.Request, at socket: AgentSocket) throws -> File? {
         guard let connection = try socket.connect(),
-            [request.rawValue].withUnsafeBytes({ AgentSocket.send($0, over: connection) })
+            AgentSocket.send(request, over: connection)
         else { return nil }
         do {
             return try connection.read(1) == [request.rawValue] ? connection : nil

@@ -7,12 +7,14 @@ import Glibc
 struct AgentSocket {
     /// One byte asks. Every answer begins with the same byte.
     enum Request: UInt8 {
-        /// The space key follows. This is what counts as use.
+        /// The space key follows, and then the key of the stay. This is what counts as use.
         case key = 1
         /// Nothing follows.
         case presence = 2
         /// The answer comes once the agent has stopped listening.
         case lock = 3
+        /// The same, to make way for another agent.
+        case yield = 4
     }
 
     /// Who listens. It begins the socket's name, and is no hex digit.
@@ -21,50 +23,32 @@ struct AgentSocket {
         case clipboard = "p"
     }
 
-    private static let longestPath = 107
-
     let path: FilePath
 
     /// Where a new agent listens, and then the other places where one may. The name depends on the folder and its
     /// salt, so an agent never serves a copy, or a new vault in the same place.
     static func candidates(for vault: Vault) throws -> [AgentSocket] {
-        try candidates(for: vault, role: .agent, suffix: Array(SHA256.hash(vault.header().salt).prefix(4)))
+        try candidates(for: vault, role: .agent, suffix: vault.header().shortName)
     }
 
     static func candidates(for vault: Vault, role: Role, suffix: [UInt8]) throws -> [AgentSocket] {
-        let name = try role.rawValue + prefix(for: vault) + suffix.hex
-        return folders.map { AgentSocket(path: $0 / name) }
+        let name = try role.rawValue + RuntimeFolder.prefix(for: vault) + suffix.hex
+        return RuntimeFolder.forSockets.map { AgentSocket(path: $0 / name) }
     }
 
     /// Every socket of the vault's folder. It works even if the vault cannot be read, since `lock` must.
     static func all(for vault: Vault, role: Role = .agent) throws -> [AgentSocket] {
-        let prefix = try role.rawValue + prefix(for: vault)
-        return folders.flatMap { folder in
+        let prefix = try role.rawValue + RuntimeFolder.prefix(for: vault)
+        return RuntimeFolder.forSockets.flatMap { folder in
             ((try? Disk.real.list(folder)) ?? []).filter { $0.bytes.starts(with: prefix.utf8) }.map {
                 AgentSocket(path: folder / $0)
             }
         }
     }
 
-    private static func prefix(for vault: Vault) throws -> String {
-        let identity = try vault.disk.status(of: vault.root)?.identity
-        return Array(SHA256.hash(Array("\(identity?.device ?? 0):\(identity?.inode ?? 0)".utf8)).prefix(8)).hex
-    }
-
-    /// The last two do not depend on the environment, so a cron job or a suspend hook finds the agent too.
-    private static var folders: [FilePath] {
-        let runtime = [getenv("XDG_RUNTIME_DIR").map { FilePath(cString: $0) }, FilePath("/run/user/\(geteuid())")]
-            .compactMap { $0 }
-        let usable = runtime.filter {
-            $0.bytes.first == UInt8(ascii: "/") && $0.bytes.count + 32 <= longestPath
-                && (try? Disk.real.status(of: $0))?.owner == geteuid()
-        }
-        return usable.map { $0 / "coffer" } + [FilePath("/tmp/coffer-\(geteuid())")]
-    }
-
     /// Leaves a link to another socket here, if this folder can be had.
     func link(to socket: AgentSocket) {
-        guard path != socket.path, (try? Disk.real.makeFolder(path.parent)) != nil, (try? hasPrivateFolder()) == true
+        guard path != socket.path, (try? Disk.real.makeFolder(path.parent)) != nil, hasPrivateFolder
         else { return }
         try? Disk.real.remove(path)
         _ = socket.path.withCString { target in path.withCString { symlink(target, $0) } }
@@ -72,7 +56,7 @@ struct AgentSocket {
 
     /// Nil if no agent of this user's is listening.
     func connect() throws -> File? {
-        guard try hasPrivateFolder() else { return nil }
+        guard hasPrivateFolder else { return nil }
         let socket = try makeSocket()
         do {
             try withAddress("reach the agent at") { Glibc.connect(socket.descriptor, $0, $1) }
@@ -84,7 +68,7 @@ struct AgentSocket {
 
     func listen() throws -> File {
         try Disk.real.makeFolder(path.parent)
-        guard try hasPrivateFolder() else {
+        guard hasPrivateFolder else {
             throw CofferError(
                 .failed, "\(path.parent) is not a folder that only you can enter, so Coffer cannot listen there.")
         }
@@ -110,6 +94,11 @@ struct AgentSocket {
         Glibc.send(connection.descriptor, bytes.baseAddress, bytes.count, Int32(MSG_NOSIGNAL)) == bytes.count
     }
 
+    @discardableResult
+    static func send(_ request: Request, over connection: File) -> Bool {
+        [request.rawValue].withUnsafeBytes { send($0, over: connection) }
+    }
+
     static func receiveKey(from connection: File) -> SecretKey? {
         let bytes = try? SecretBytes(count: SecretKey.size) {
             guard try connection.read(into: $0) == SecretKey.size else { throw MalformedData() }
@@ -117,10 +106,7 @@ struct AgentSocket {
         return bytes.flatMap { SecretKey($0) }
     }
 
-    private func hasPrivateFolder() throws -> Bool {
-        guard let status = try Disk.real.status(of: path.parent, followingLinks: false) else { return false }
-        return status.kind == .folder && status.owner == geteuid() && status.permissions == 0o700
-    }
+    private var hasPrivateFolder: Bool { RuntimeFolder.isPrivate(path.parent) }
 
     private func makeSocket() throws -> File {
         let kind = Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue)

@@ -1,9 +1,14 @@
 extension Index {
     /// Every album, and how many items outside the trash are in or below it.
-    func albums() throws -> [String: Int] {
+    ///
+    /// - Parameter rules: If given, items that they withhold are not counted.
+    func albums(under rules: Rules? = nil) throws -> [String: Int] {
         var rows: [String: Set<Int>] = [:]
         for name in try entry(.space).members(of: Field.albums).keys.flatMap(Label.lineage) { rows[name] = [] }
-        try database.forEach("SELECT name, row FROM albums JOIN items USING (row) WHERE trash IS NULL") { found in
+        let (withheld, values) = rules.map(Self.withheld).map { ($0, [$1]) } ?? ("0", [])
+        try database.forEach(
+            "SELECT name, row FROM albums JOIN items USING (row) WHERE trash IS NULL AND NOT \(withheld)", values
+        ) { found in
             for name in Label.lineage(ofAlbum: found.text(0)) { rows[name, default: []].insert(found.number(1)) }
         }
         return rows.mapValues(\.count)

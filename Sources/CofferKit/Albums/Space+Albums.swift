@@ -2,7 +2,7 @@
 /// unless it fits exactly.
 extension Space {
     /// Each album, and how many items outside the trash are in or below it.
-    public func albums() throws -> [String: Int] { try withState { try $0.index.albums() } }
+    public func albums() throws -> [String: Int] { try withState { try $0.index.albums(under: $0.rules) } }
 
     /// Makes an empty album, unless it is there already. Returns its name as it is spelt.
     @discardableResult
@@ -29,7 +29,7 @@ extension Space {
             for album in Set(records.flatMap(left)) { try transaction.keepAlbum(album) }
             return try transaction.update(records.map(\.id)) {
                 left(by: $0).map { Assignment(Field.albums[$0], false) }
-            }
+            }.filter { !$0.isWithheld }
         }
     }
 
@@ -90,7 +90,7 @@ extension Transaction {
         let ids = try index.ids(inOrBelowAlbum: Label.album(typed)).filter {
             try !changes(to: entry(.item($0))).isEmpty
         }
-        return try update(ids) { try changes(to: $0.entry) }
+        return try update(ids) { try changes(to: $0.entry) }.filter { !$0.isWithheld }
     }
 }
 

@@ -53,8 +53,12 @@ extension Space {
         _ name: String, of id: Item.ID, range: Range<Int> = 0..<Int.max, confirmation: Confirmation? = nil,
         _ body: (UnsafeRawBufferPointer) throws -> Void
     ) throws {
-        let found = try withState { try $0.index.existingRecord(id).attachment(named: name) }
-        let way = try confirmation.map(wayOut) ?? .viewing
+        let way = try confirmation.map { WayOut.confirmed(try proof(from: $0)) } ?? .viewing
+        let found = try withState { state in
+            let record = try state.index.existingRecord(id)
+            _ = try state.open(record, by: way)
+            return try record.attachment(named: name)
+        }
         guard try stream(Field.attachments[found.name], of: id, range: range, by: way, body) else {
             throw CofferError(.notFound, "the attachment \"\(name)\" has just been removed.")
         }
@@ -65,6 +69,7 @@ extension Space {
     public func detach(_ names: [String], from id: Item.ID) throws -> Item {
         try change { transaction in
             try transaction.update([id]) { record in
+                _ = try transaction.rules.release(record, by: .viewing)
                 let names = try Set(names.map { try record.attachment(named: $0).name })
                 try transaction.unset(names.map { Field.attachmentTexts[$0] }, on: .item(id))
                 return names.map { Assignment(Field.attachments[$0], "") }

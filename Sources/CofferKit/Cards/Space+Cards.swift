@@ -15,8 +15,8 @@ extension Space {
 
     /// A card with its secrets.
     public func card(_ id: Item.ID, confirmation: Confirmation) throws -> Card {
-        let way = try wayOut(with: confirmation)
-        let release = try withState { try $0.index.cardRecord(id).release(by: way) }
+        let way = WayOut.confirmed(try proof(from: confirmation))
+        let release = try withState { try $0.open($0.index.cardRecord(id), by: way) }
         return Card(item: release.item, secrets: release.content?.secrets ?? [:], barcode: release.content?.barcode)
     }
 

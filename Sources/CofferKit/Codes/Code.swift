@@ -47,9 +47,10 @@ extension ItemRecord {
         return code
     }
 
-    func code(at time: Int, in index: Index) throws -> Code {
-        let release = try release(by: .code)
-        guard let code = try release.content?.codeEntry(in: index) else {
+    /// - Parameter isListed: Whether it is one of a list, which is audited as a whole.
+    func code(at time: Int, in state: State, isListed: Bool = false) throws -> Code {
+        let release = try isListed ? state.rules.release(self, by: .code) : state.open(self, by: .code)
+        guard let code = try release.content?.codeEntry(in: state.index) else {
             throw CofferError(.failed, "\(label) is not a code that this release of Coffer can make.")
         }
         return Code(

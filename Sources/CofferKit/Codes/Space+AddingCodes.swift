@@ -35,7 +35,7 @@ extension Space {
                     let id = Item.ID.random()
                     try transaction.create(id, values, trashed: entry.isTrashed ? transaction.now : nil)
                     added[entry.fingerprint] = id
-                    report.added.append(try transaction.record(id).release(by: .listing).item)
+                    report.added.append(try transaction.listing(id))
                 } catch let error as CofferError where error.code == .invalid && entries.count > 1 {
                     report.skipped.append(Skipped(entry.name(number: position + 1), because: error))
                 }
@@ -48,7 +48,7 @@ extension Space {
 
     /// For each entry, the stored code that makes it a duplicate, if there is one.
     public func duplicates(of entries: [CodeEntry]) throws -> [Item?] {
-        try withState { state in try entries.map { try state.index.duplicate(of: $0)?.release(by: .listing).item } }
+        try withState { state in try entries.map { try state.index.duplicate(of: $0).map(state.rules.listing) } }
     }
 }
 

@@ -22,9 +22,15 @@ extension Space {
     /// The codes outside the trash: pinned ones first, and then by name. Any that cannot be made are named in a notice.
     public func codes(at time: Date? = nil) throws -> [Code] {
         try withState { state in
-            try state.index.codes(containing: "").compactMap { record in
+            state.audit(once: AuditEvent(.open, ["codes": "all"]))
+            let all = try state.index.codes(containing: "")
+            let shown = try all.filter { try !state.rules.listing($0).isWithheld }
+            if shown.count < all.count {
+                notify("This leaves out \(counted(all.count - shown.count, "protected code")): see `coffer reveal`.")
+            }
+            return try shown.compactMap { record in
                 do {
-                    return try record.code(at: seconds(time), in: state.index)
+                    return try record.code(at: seconds(time), in: state, isListed: true)
                 } catch let error as CofferError where [.failed, .refused].contains(error.code) {
                     notify("Left out: \(error)")
                     return nil
@@ -60,13 +66,13 @@ extension Space {
                 throw CofferError(
                     .ambiguous, "\"\(name)\" fits \(found.count) codes. Add a word, or use an id:\(lines)")
             }
-            return try first.code(at: seconds(time), in: state.index)
+            return try first.code(at: seconds(time), in: state)
         }
     }
 
     /// One code.
     public func code(_ id: Item.ID, at time: Date? = nil) throws -> Code {
-        try withState { try $0.index.existingRecord(id).code(at: seconds(time), in: $0.index) }
+        try withState { try $0.index.existingRecord(id).code(at: seconds(time), in: $0) }
     }
 
     /// Moves a counter-based code on by one, and gives its new code once that is on the disk.
@@ -86,25 +92,32 @@ extension Space {
     @discardableResult
     public func edit(code id: Item.ID, _ edit: CodeEdit) throws -> Code { try self.edit(code: id) { _ in edit } }
 
-    /// Codes with their secrets.
+    /// Codes with their secrets. It counts as an export.
     ///
     /// - Parameter ids: The codes, or nil for all outside the trash.
     public func codeEntries(_ ids: [Item.ID]? = nil, confirmation: Confirmation) throws -> [CodeEntry] {
-        let way = try wayOut(with: confirmation)
-        return try withState { state in
-            try (ids?.map(state.index.existingRecord) ?? state.index.codes(containing: "")).map { record in
-                guard let entry = try record.release(by: way).content?.codeEntry(in: state.index) else {
+        let secrets = try proof(from: confirmation)
+        var entries: [CodeEntry] = []
+        func collect(from state: State, _ departure: Departure) throws {
+            var departure = departure
+            departure.secrets = secrets
+            entries = try (ids?.map(state.index.existingRecord) ?? state.index.codes(containing: "")).map { record in
+                guard
+                    let entry = try state.rules.release(record, by: .leaving(departure)).content?.codeEntry(
+                        in: state.index)
+                else {
                     throw CofferError(.failed, "\(record.label) is not a code that this release of Coffer can export.")
                 }
                 return entry
             }
         }
+        return try lettingOut(AuditEvent(.export, ["of": "codes"], items: ids ?? []), check: collect) { _ in entries }
     }
 
     private func edit(code id: Item.ID, _ decide: (CodeEntry) throws -> CodeEdit) throws -> Code {
         let code = try withState { state in
             let record = try state.index.existingRecord(id)
-            guard var code = try record.release(by: .code).content?.codeEntry(in: state.index) else {
+            guard var code = try state.open(record, by: .code).content?.codeEntry(in: state.index) else {
                 throw CofferError(.failed, "\(record.label) is not a code.")
             }
             let edit = try decide(code)

@@ -40,7 +40,11 @@ extension Space {
 
     package func export(_ id: Item.ID, as format: OfficeFormat, to path: FilePath, monitor: Monitor) throws {
         try vault.requireOutside(path)
-        try vault.writeExported(converted(id, to: format, by: .export, monitor: monitor).bytes, to: path)
+        let event = AuditEvent(.export, ["as": format.name], hashing: ["to": path.description], items: [id])
+        try lettingOut(event, check: { _ = try $0.rules.release($0.index.existingRecord(id), by: .leaving($1)) }) {
+            try vault.writeExported(
+                converted(id, to: format, by: .leaving($0.departure), monitor: monitor).bytes, to: path)
+        }
     }
 
     private func converted(_ id: Item.ID, to format: OfficeFormat, by way: WayOut, monitor: Monitor) throws -> (
@@ -49,7 +53,7 @@ extension Space {
         let (item, label, pageTime) = try withState { state in
             let record = try state.index.existingRecord(id)
             return (
-                try record.release(by: way).item, record.label,
+                try state.open(record, by: way).item, record.label,
                 Setting.pageTime.number(in: try state.index.entry(.space))
             )
         }

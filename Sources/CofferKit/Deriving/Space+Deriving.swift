@@ -10,7 +10,7 @@ extension Space {
     func workerInput(of id: Item.ID, by way: WayOut = .viewing, monitor: Monitor) throws -> (
         item: Item, file: MemoryFile
     ) {
-        let item = try item(id)
+        let item = try withState { try $0.open($0.index.existingRecord(id), by: way).item }
         if let problem = Reading(refusingSize: item.size)?.problem {
             throw CofferError(.failed, "\"\(item.title)\": \(problem).")
         }
@@ -44,11 +44,9 @@ extension Space {
             let records = try sources.map(state.index.existingRecord)
             var details = details
             details.folder = details.folder ?? records.first.flatMap { $0.folder.isEmpty ? nil : $0.folder }
-            let marks = Dictionary(records.flatMap { $0.entry.members(of: Field.marks).mapValues(\.value) }) {
-                $0.lexicographicallyPrecedes($1) ? $1 : $0
-            }
+            let marks = try Set(records.flatMap { try state.rules.policy.marks(of: $0.entry) })
             return try details.assignments(for: nil, fieldTypes: state.index.entry(.space).fieldTypes)
-                + marks.map { Assignment(Field.marks[$0], bytes: $1) }
+                + marks.map(\.assignment)
         }
         let own = [Assignment(.name, name.composed), Assignment(.modified, vault.surroundings.now())]
         let item = NewItem(source: name, values: own + values + inherited, parts: parts)
@@ -62,9 +60,10 @@ extension Space {
             throw report.wasCancelled
                 ? .cancelled : CofferError(.failed, "\(name) was not stored: \(report.skipped.first?.reason ?? "")")
         }
-        guard added.type == nil, added.kind == .document else { return added }
+        guard let record = try storage.read({ try $0.record(added.id) }), record.type == nil, let text = record.text
+        else { return added }
         // It came with its text, and so was not filed. A learned tag could bring back a word that was redacted.
-        let pages = try text(of: added.id)
+        let pages = Pages.split(try withPublicErrors { try storage.bytes(of: text) })
         try change { try $0.file(added.id, pages: pages, learns: false) }
         return try self.item(added.id)
     }

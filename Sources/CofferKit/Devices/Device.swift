@@ -88,6 +88,7 @@ extension Space {
     /// Takes a newcomer in, and returns the heads that it must come to hold.
     package func admit(_ publicKey: [UInt8], as name: String) throws -> Set<Identifier<ObjectName>> {
         let name = try Label.name(name, of: "device's name")
+        try withState { $0.audit(AuditEvent(.pair, ["device": DeviceIdentity.id(of: publicKey).description])) }
         try change { try $0.admit(publicKey, as: name) }
         return try withState { $0.heads }
     }

@@ -52,14 +52,15 @@ struct KeyChange {
 
     private static let replacedKey = CofferError(
         .locked,
-        "this space's key has been changed. Run `coffer unlock` again, or `coffer recover` with the current phrase.")
+        "this space's key has been changed, or the space erased. Run `coffer unlock` again, or `coffer recover` with the current phrase."
+    )
 
     /// `prepare` writes the new key's segments and its device, sync and pack records. The caller holds the lock.
     static func perform(
         from old: SpaceKeys, slot: Slot, to phrase: RecoveryPhrase, in vault: Vault, prepare: () throws -> Void
     ) throws {
         let (new, record) = (SpaceKeys(phrase), slot.phraseRecord(in: vault))
-        guard var slots = try SlotRecord.file(for: old, in: vault).read(SlotRecord.init).value,
+        guard var slots = try SlotRecord.read(for: old, in: vault),
             let before = slots.files.last,
             before.name == record.name, try slot.phrase(in: vault).map(SpaceKeys.init)?.root == old.root
         else {
@@ -72,8 +73,7 @@ struct KeyChange {
 
         try KeyChange(before, clearing: new, in: vault).write(for: old, in: vault)
         try prepare()
-        let slotFile = SlotRecord.file(for: new, in: vault)
-        try slotFile.write(slotFile.seal(slots.encode))
+        try slots.write(for: new, in: vault)
         try KeyChange(after, clearing: old, in: vault).write(for: new, in: vault)
         try record.write(sealed)
     }

@@ -16,15 +16,23 @@ package struct Invitation: Sendable {
 }
 
 extension Vault {
-    /// Makes a vault for a space that is elsewhere. Its facts have arrived on return; a sync brings the rest.
+    /// Brings in a space that is elsewhere: into a new vault, or beside the spaces of one that exists. Its facts have
+    /// arrived on return; a sync brings the rest.
+    ///
+    /// - Parameter isRecovery: Whether the user has given the phrase, and not been sent it.
     package func join(
         _ invitation: Invitation, as identity: DeviceIdentity = .random(), passphrase: Passphrase,
-        cost: PassphraseCost = .standard,
+        cost: PassphraseCost = .standard, isRecovery: Bool = false,
         monitor: Monitor = Monitor()
     ) throws -> Space {
-        let space = try create(phrase: invitation.phrase, passphrase: passphrase, cost: cost) { keys in
-            try begin(invitation, as: identity, from: SyncRecord(), keys: keys)
+        func begin(_ keys: SpaceKeys) throws {
+            try self.begin(invitation, on: DeviceRecord(identity: identity, place: []), from: SyncRecord(), keys: keys)
         }
+        let space =
+            try exists()
+            ? addSpace(phrase: invitation.phrase, passphrase: passphrase, isRecovery: isRecovery, begin: begin)
+            : create(phrase: invitation.phrase, passphrase: passphrase, cost: cost, begin: begin)
+        try space.withState { $0.audit(AuditEvent(isRecovery ? .recover : .pair)) }
         try withPublicErrors { try space.storage.receiveFacts(trusting: invitation.host, monitor: monitor) }
         return space
     }
@@ -35,9 +43,9 @@ extension Vault {
         space: Space, carried: Int
     ) {
         try withPublicErrors {
-            let opened = try enter(passphrase).open(in: self)
+            let (space, opened) = try admit(passphrase)
             return try rejoin(
-                invitation, from: Storage(vault: self, keys: opened.keys), slot: opened.slot, monitor: monitor)
+                invitation, from: space.storage, slot: opened.slot, monitor: monitor)
         }
     }
 
@@ -50,11 +58,11 @@ extension Vault {
         }
         try old.withState { state in
             try state.requireWritable()
-            guard let identity = state.record?.identity else { throw CofferError(MalformedData()) }
+            guard let device = state.record else { throw CofferError(MalformedData()) }
             guard try disk.status(of: SlotRecord.file(for: new.keys, in: self).path) == nil else {
                 throw CofferError(.failed, "that space cannot be joined from this vault. Use another --vault.")
             }
-            try begin(invitation, as: identity, from: state.syncRecordForNewKey(merged: []), keys: new.keys)
+            try begin(invitation, on: device, from: state.syncRecordForNewKey(merged: []), keys: new.keys)
         }
         try new.receiveFacts(trusting: invitation.host, monitor: monitor)
         let (carried, itemsLeft) = try old.whileSyncing(monitor: monitor) {
@@ -82,14 +90,17 @@ extension Vault {
     }
 
     /// Writes the local records of a space that has no segment here yet. The caller holds the lock.
-    private func begin(_ invitation: Invitation, as identity: DeviceIdentity, from earlier: SyncRecord, keys: SpaceKeys)
+    private func begin(_ invitation: Invitation, on device: DeviceRecord, from earlier: SyncRecord, keys: SpaceKeys)
         throws
     {
         var sync = earlier
         if let source = invitation.source { sync.adopt(source) }
         if let name = invitation.deviceName { sync.settings[Setting.deviceName.name] = name }
         try sync.write(for: keys, in: self)
-        try DeviceRecord(identity: identity, place: DeviceRecord.place(of: self), expected: invitation.heads).write(
+        try DeviceRecord(
+            identity: device.identity, place: DeviceRecord.place(of: self), expected: invitation.heads,
+            auditKey: device.auditKey
+        ).write(
             for: keys, in: self)
     }
 }

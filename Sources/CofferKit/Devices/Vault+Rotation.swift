@@ -12,8 +12,8 @@ extension Vault {
         -> Space
     {
         try withPublicErrors {
-            let opened = try enter(passphrase).open(in: self)
-            return try rotate(Storage(vault: self, keys: opened.keys), slot: opened.slot, to: phrase, removing: removed)
+            let (space, opened) = try admit(passphrase)
+            return try rotate(space.storage, slot: opened.slot, to: phrase, removing: removed)
         }
     }
 
@@ -72,6 +72,7 @@ extension Vault {
     /// The space under its new key. Opening it clears the old key's files away.
     func settled(_ keys: SpaceKeys) -> Space {
         let space = Space(vault: self, keys: keys)
+        try? space.withState { $0.audit(AuditEvent(.rotate)) }  // Tidying says what keeps the state from being read.
         space.storage.tidy()
         return space
     }

@@ -28,8 +28,9 @@ struct DropBox {
         return bytes.last == 0x0a ? AgeRecipient(String(decoding: bytes.dropLast(), as: UTF8.self)) : nil
     }
 
-    /// The caller holds the vault's lock.
+    /// Does nothing for a hidden space, of which a public key would tell. The caller holds the vault's lock.
     func publishKey(of keys: SpaceKeys) throws {
+        guard try SlotRecord.read(for: keys, in: vault)?.isFirst == true else { return }
         try vault.disk.makeFolder(folder)
         try StagedFile.write(
             Array("\(Self.identity(of: keys).recipient.text)\n".utf8), to: keyPath, replacing: true, on: vault.disk)
@@ -43,8 +44,14 @@ struct DropBox {
     }
 
     func drop(_ path: FilePath, with slip: Slip, to recipient: AgeRecipient, monitor: Monitor) throws {
+        try drop(with: slip, to: recipient, monitor: monitor) { try vault.disk.open(path) }
+    }
+
+    func drop(
+        with slip: Slip, to recipient: AgeRecipient, monitor: Monitor, opening open: () throws -> any ReadableFile
+    ) throws {
         do {
-            let source = try SourceFile { try vault.disk.open(path) }
+            let source = try SourceFile(opening: open)
             try vault.disk.makeFolder(folder)
             let file = try StagedFile(folder / "\(Random.bytes(16).hex).age", on: vault.disk)
             let age = try AgeWriter(to: .recipients([recipient])) { try $0.withUnsafeBytes(file.append) }

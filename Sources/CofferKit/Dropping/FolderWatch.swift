@@ -135,7 +135,7 @@ public struct FolderWatch {
         let id = space.id(forOrigin: Array((slip.origin ?? "").utf8))
         var isNew = false
         var item = try space.withState { state in
-            try state.index.listing(of: [state.index.entry(.item(id)).text(.takenAs).flatMap(Item.ID.init) ?? id]).first
+            try state.listing(of: [state.index.entry(.item(id)).text(.takenAs).flatMap(Item.ID.init) ?? id]).first
         }
         if try !space.hasEverHeld(id) {
             var details = ItemEdit()

@@ -3,13 +3,15 @@ import CofferStore
 
 extension Space {
     /// Takes in the files that were dropped, and deletes each once its item is on the disk. One that cannot be opened
-    /// stays where it is. It also puts right a public drop key that is not this space's, with a notice.
+    /// stays where it is. It also puts right a public drop key that is not this space's, with a notice. What is dropped
+    /// belongs to the first space, so in a hidden one this does nothing.
     ///
     /// Dropped files are not compared with stored ones: whoever dropped one could tell from the vault's growth.
     @discardableResult
     public func fileDrops(reads: Bool = true, monitor: Monitor = Monitor()) throws -> AddReport {
         try withPublicErrors {
             let box = DropBox(vault: vault)
+            guard try storage.isFirst() else { return AddReport() }
             try renewDropKey()
             guard try !box.waiting().isEmpty else { return AddReport() }
             let turn = try vault.disk.open(box.folder)
@@ -49,7 +51,7 @@ extension Space {
     func hasEverHeld(_ id: Item.ID) throws -> Bool { try storage.read { try !$0.entry(.item(id)).facts.isEmpty } }
 
     /// Today's, and those from before each rotation.
-    private func dropIdentities() throws -> [AgeIdentity] {
+    func dropIdentities() throws -> [AgeIdentity] {
         let earlier = try withState { state in
             try state.requireWritable()
             return try state.index.entry(.space).members(of: Field.earlierDropKeys).values
@@ -60,8 +62,9 @@ extension Space {
     /// Returns whether it had to.
     @discardableResult
     func renewDropKey() throws -> Bool {
-        let (box, found) = (DropBox(vault: vault), try DropBox(vault: vault).recipient())
-        guard found != DropBox.identity(of: keys).recipient else { return false }
+        let box = DropBox(vault: vault)
+        let found = try box.recipient()
+        guard try storage.isFirst(), found != DropBox.identity(of: keys).recipient else { return false }
         if try !dropIdentities().contains(where: { $0.recipient == found }) {
             notify(
                 found == nil

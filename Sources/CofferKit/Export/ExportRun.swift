@@ -4,8 +4,10 @@ import CofferStore
 struct ExportRun {
     let storage: Storage
     let target: any ExportTarget
-    let way: WayOut
+    let departure: Departure
+    let rules: Rules
     let stripper: Stripper
+    let watermarker: Watermarker
     /// Whether it is of the whole space, and so has the trash in a folder of its own, and the notes' earlier texts.
     let isWhole: Bool
     var meter: ByteMeter
@@ -19,7 +21,7 @@ struct ExportRun {
     /// Whether the first photo of each name in each folder had companions.
     var shots: [String: Bool] = [:]
 
-    /// How many of the report's skipped files could not be cleaned.
+    /// How many of the report's skipped files were refused.
     var refusedCount = 0
 
     private typealias Fetched = (record: ItemRecord, original: [BlobLocation]?, text: [BlobLocation]?)
@@ -57,27 +59,34 @@ struct ExportRun {
         do {
             if let failure { throw failure }
             try meter.monitor.checkCancellation()
-            if way == .export, item.record.hasSecrets {
-                report.leftOut.append(try item.record.release(by: .listing).item)
+            if !departure.isShare, departure.secrets == nil, item.record.hasSecrets {
+                report.leftOut.append(rules.listing(item.record))
                 return nil
             }
-            guard let record = try item.record.release(by: way).content else { return nil }
+            let release = try rules.release(item.record, by: .leaving(departure))
+            guard let record = release.content else { return nil }
             var line = Manifest.Line(record)
+            line.marks = release.item.marks.isEmpty ? nil : Set(release.item.marks).portable.map(\.stored)
             if record.kind == .code { line.code = try storage.read { try record.codeEntry(in: $0)?.uri } }
             // Before its attachments, which must not leave without it.
             let original = try record.original.map { blob in
-                try record.namingDamage(to: Field.original.name) { try stripper.outgoing(blob, at: item.original) }
+                try record.namingDamage(to: Field.original.name) {
+                    try outgoing(
+                        blob, at: item.original, named: record.name ?? record.title + (record.isMarkdown ? ".md" : ""),
+                        of: release)
+                }
             }
-            line.strip(stripper.level, isCleaned: original?.copy != nil)
+            line.strip(stripper.level, isCleaned: original?.file.copy != nil)
             let attachments = record.attachments.map(\.name).filter { !stripper.leavesOut(attachment: $0, of: record) }
             let folders = folders(for: record, hasAttachments: !attachments.isEmpty)
             var files: [(file: OutgoingFile, path: String)] = []
             if !attachments.isEmpty {
-                line.attachments = try write(attachments, of: record, in: folders, noting: &files)
+                line.attachments = try write(attachments, of: record, as: release, in: folders, noting: &files)
             }
-            if record.kind == .note { try addVersions(of: record, to: &line) }
-            if let original {
-                let name = record.name ?? record.title + (record.isMarkdown ? ".md" : "")
+            // The manifest has no watermark, so it gets none of a privileged item's text.
+            if record.kind == .note, !release.isPrivileged { try addVersions(of: record, to: &line) }
+            if let (original, name) = original {
+                if line.name != nil { line.name = name }
                 let written = try record.namingDamage(to: Field.original.name) {
                     try write(original, as: name, in: folders, of: record)
                 }
@@ -90,6 +99,7 @@ struct ExportRun {
                     notCleaned: files.compactMap { file, path in
                         file.whyNotCleaned.map { Skipped(source: path, reason: $0) }
                     }))
+            guard !release.isPrivileged else { return line }
             do {
                 line.text = try record.text.map { blob in
                     try record.namingDamage(to: Field.text.name) {
@@ -104,6 +114,13 @@ struct ExportRun {
             try skip(item.record, because: error)
             return nil
         }
+    }
+
+    private func outgoing(_ blob: Blob, at locations: [BlobLocation]?, named name: String, of release: Release) throws
+        -> (file: OutgoingFile, name: String)
+    {
+        let file = try stripper.outgoing(blob, at: locations)
+        return try release.isPrivileged ? watermarker.marked(file, named: name) : (file, name)
     }
 
     /// An item with attachments gets a folder of its own, in which a note's links work as they are. A photo's
@@ -126,7 +143,7 @@ struct ExportRun {
 
     /// Each side of a conflict is written.
     private mutating func write(
-        _ attachments: [String], of record: ItemRecord, in folders: [String],
+        _ attachments: [String], of record: ItemRecord, as release: Release, in folders: [String],
         noting files: inout [(file: OutgoingFile, path: String)]
     ) throws -> [Manifest.Line.Attached] {
         var written: [Manifest.Line.Attached] = []
@@ -134,12 +151,13 @@ struct ExportRun {
             let (field, reading) = (Field.attachments[name], record.entry[Field.attachmentTexts[name]])
             // Text that is damaged or incomplete is read again after an import.
             let text = reading.flatMap {
-                $0.value.isEmpty ? try? $0.blobs.flatMap { try Pages.split(storage.bytes(of: $0)) } : nil
+                $0.value.isEmpty && !release.isPrivileged
+                    ? try? $0.blobs.flatMap { try Pages.split(storage.bytes(of: $0)) } : nil
             }
             for blob in record.entry.standing(field.name).flatMap(\.blobs) {
                 do {
                     let path = try record.namingDamage(to: field.name) {
-                        let file = try stripper.outgoing(blob, at: nil)
+                        let (file, name) = try outgoing(blob, at: nil, named: name, of: release)
                         let path = try write(file, as: name, in: folders, of: record).path
                         files.append((file, path))
                         return path
@@ -181,7 +199,7 @@ struct ExportRun {
     }
 
     private mutating func refuse(_ source: String, because refusal: Stripper.Refusal) throws {
-        let refused = Skipped(source: source, reason: "it cannot be stripped: \(refusal.clause)")
+        let refused = Skipped(source: source, reason: "it cannot be \(refusal.action): \(refusal.clause)")
         guard target.survivesFailure else { throw Self.nothingWritten([refused]) }
         report.skipped.append(refused)
         refusedCount += 1
@@ -196,7 +214,8 @@ struct ExportRun {
 
     private static func nothingWritten(_ refused: [Skipped]) -> CofferError {
         let lines = refused.map { "\($0.source): \($0.reason).\n" }.joined()
-        return CofferError(.refused, lines + "Nothing was written. `--strip none` writes files as they are.")
+        let remedy = lines.contains("be stripped") ? " `--strip none` writes files as they are." : ""
+        return CofferError(.refused, lines + "Nothing was written." + remedy)
     }
 
     private mutating func skip(_ record: ItemRecord, because cause: any Error) throws {
@@ -207,7 +226,12 @@ struct ExportRun {
         let error = CofferError(cause)
         if error.code == .cancelled || (cause as? SystemError)?.isFullDisk == true { failure = error }
         if error.code == .cancelled { report.wasCancelled = true }
+        if error.code == .refused { refusedCount += 1 }
         if error.code == .damaged { report.foundDamage = true }
-        report.skipped.append(Skipped(source: record.label, reason: error.description))
+        // A rule names the item itself.
+        let reason =
+            error.description.hasPrefix(record.label + " ")
+            ? "it" + error.description.dropFirst(record.label.count).dropLast() : error.description
+        report.skipped.append(Skipped(source: record.label, reason: reason))
     }
 }

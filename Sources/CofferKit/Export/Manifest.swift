@@ -25,6 +25,8 @@ enum Manifest {
         var fields: [String: String]?
         /// Those that stay when they are empty.
         var albums: [String]?
+        /// The marks of folders.
+        var marks: [String: [String]]?
     }
 
     /// One item. Only `file` is needed, so that a script can write a manifest too.
@@ -95,6 +97,7 @@ enum Manifest {
         var barcode: String?
         var subject: String?
         var from: String?
+        var marks: [String]?
     }
 
     static func encode(_ value: some Encodable) throws -> [UInt8] {
@@ -182,6 +185,7 @@ extension Manifest.Line {
             if let number { values.append(Assignment(field, number).automatic) }
         }
         if let unread { values.append(Assignment(.reading, try Label.text(unread, of: "reason")).automatic) }
+        values += Set((marks ?? []).map(Mark.init(imported:))).map(\.assignment)
         if archived == true { values.append(Assignment(.archived, true)) }
         if markdown == true, let bytes = fingerprint.flatMap({ [UInt8](hex: $0.utf8) }) {
             values.append(Assignment(.fingerprint, bytes: bytes).automatic)

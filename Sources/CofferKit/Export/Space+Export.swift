@@ -30,7 +30,8 @@ public struct ExportReport: Sendable {
 
 extension Space {
     /// Writes items as ordinary, unencrypted files under their own names and folders, with a manifest of their
-    /// details and text. It replaces no file.
+    /// details and text. It replaces no file. Protected items must have been opened with `confirm`, and privileged
+    /// ones get a watermark or are skipped.
     ///
     /// - Parameter ids: The items, or nil for the whole space: its settings and the notes' history too, and its trash
     ///   below `.trash`.
@@ -50,31 +51,53 @@ extension Space {
     ) throws
         -> ExportReport
     {
-        let way = try secrets.map(wayOut) ?? .export
-        let (chosen, size, space) = try withState { state in
-            let index = state.index
-            let size =
-                try ids?.map { try index.existingRecord($0).release(by: .listing).item.size }
-                ?? index.totals().map(\.size)
-            return (try ids ?? index.ids(), size.reduce(0, +), try index.entry(.space))
+        let secrets = try secrets.map(proof)
+        try vault.requireOutside(path)
+        var (chosen, size, header): ([Item.ID], Int, Manifest.Header) = ([], 0, .init())
+        func plan(in state: State, _: Departure) throws {
+            let (index, rules) = (state.index, try state.rules)
+            chosen = try ids ?? index.ids()
+            size = try (ids?.map { try index.existingRecord($0).original?.length ?? 0 } ?? index.totals().map(\.size))
+                .reduce(0, +)
+            header = Manifest.Header(of: try index.entry(.space), isWhole: ids == nil)
+            for id in try ids ?? index.ids(where: "row IN (SELECT row FROM marks)") {
+                let record = try index.existingRecord(id)
+                guard secrets != nil || !record.hasSecrets else { continue }
+                let marks = rules.policy.marks(of: record.entry).filter {
+                    $0.isPassword || $0 == .protected && secrets == nil
+                }
+                try rules.require(marks, to: "export \(record.label)")
+            }
         }
-        var header = Manifest.Header(format: Manifest.format, version: Manifest.version)
-        header.fields = space.fieldTypes.mapValues(\.rawValue)
-        if ids == nil { header.settings = space.members(of: Field.settings).mapValues(\.text) }
-        if ids == nil, case let kept = space.members(of: Field.albums), !kept.isEmpty {
-            header.albums = kept.keys.sorted()
-        }
-        return try withPublicErrors {
-            try vault.requireOutside(path)
-            var run = ExportRun(
-                storage: storage, target: try ExportFolder(path, on: vault.disk), way: way,
-                stripper: try Stripper(strip, in: self, monitor: monitor), isWhole: ids == nil,
-                meter: ByteMeter(monitor: monitor, stage: "Exporting", total: size))
-            try run.write(chosen, under: header)
-            return run.report
+        let details = ["of": ids == nil ? "all" : "items", "secrets": secrets == nil ? "no" : "yes"]
+        return try lettingOut(
+            AuditEvent(.export, details, hashing: ["to": path.description], items: ids ?? []), check: plan
+        ) { allowed in
+            var (departure, rules) = allowed
+            (departure.secrets, departure.watermarks) = (secrets, true)
+            return try withPublicErrors {
+                var run = ExportRun(
+                    storage: storage, target: try ExportFolder(path, on: vault.disk), departure: departure,
+                    rules: rules,
+                    stripper: try Stripper(strip, in: self, monitor: monitor),
+                    watermarker: Watermarker(in: self, monitor: monitor),
+                    isWhole: ids == nil, meter: ByteMeter(monitor: monitor, stage: "Exporting", total: size))
+                try run.write(chosen, under: header)
+                return run.report
+            }
         }
     }
+}
 
+extension Manifest.Header {
+    fileprivate init(of space: Entry, isWhole: Bool) {
+        self.init(format: Manifest.format, version: Manifest.version, fields: space.fieldTypes.mapValues(\.rawValue))
+        guard isWhole else { return }
+        settings = space.members(of: Field.settings).mapValues(\.text)
+        if case let kept = space.members(of: Field.albums), !kept.isEmpty { albums = kept.keys.sorted() }
+        guard case let marked = space.folderMarks, !marked.isEmpty else { return }
+        marks = Dictionary(grouping: marked, by: \.folder).mapValues { Set($0.map(\.mark)).portable.map(\.stored) }
+    }
 }
 
 extension Vault {

@@ -52,9 +52,13 @@ extension Space {
         let restored = try storage.write { transaction in
             var restored: [String] = []
             for (name, value) in settings where withSettings {
-                guard let setting = try? Setting.named(name), let value = try? setting.checked(value),
+                guard let setting = try? Setting.named(name), !setting.isLocal, let value = try? setting.checked(value),
                     try transaction.entry(.space)[setting.field] == nil
                 else { continue }
+                guard !setting.loosens(setting.standard, value) else {
+                    notify("The setting \(name) = \(value) was left out, since it takes protection away.")
+                    continue
+                }
                 try transaction.set([Assignment(setting.field, value)], on: .space)
                 restored.append("\(name) = \(value)")
             }
@@ -63,6 +67,11 @@ extension Space {
                     try transaction.entry(.space).fieldTypes[name] == nil
                 else { continue }
                 try transaction.set([Assignment(Field.fieldTypes[name], type)], on: .space)
+            }
+            for (folder, words) in headers.flatMap({ $0.marks ?? [:] }) where withSettings {
+                guard let folder = try? Label.markable(folder) else { continue }
+                let marks = Set(words.map(Mark.init(imported:)))
+                try transaction.set(marks.map { Assignment(.mark($0, onFolder: folder), true) }, on: .space)
             }
             let albums = Set(headers.flatMap { $0.albums ?? [] }.compactMap { try? Label.album($0) })
             try transaction.set(albums.map { Assignment(Field.albums[$0], true) }, on: .space)

@@ -32,9 +32,12 @@ extension Entry {
     }
 
     /// The versions that the item's purges had seen. `replaced` also has those that were rescued from them.
-    var seenByPurges: Set<Fact.Version> {
-        facts.filter { $0.rule == .tombstone }.reduce(into: []) { seen, fact in
-            seen.formUnion((try? ByteReader.decode(fact.value) { try $0.ids() }) ?? [])
+    var seenByPurges: Set<Fact.Version> { purges.reduce(into: []) { $0.formUnion($1.seen) } }
+
+    /// What each tombstone had seen, and the marks that the item had then.
+    private var purges: [(seen: Set<Fact.Version>, marks: [Mark])] {
+        facts.filter { $0.rule == .tombstone }.compactMap { fact in
+            try? ByteReader.decode(fact.value) { (try $0.ids(), try $0.list { Mark(stored: try $0.text()) }) }
         }
     }
 
@@ -55,13 +58,16 @@ extension Entry {
                 isAutomatic: assignment.isAutomatic, time: time, writer: .zero, value: assignment.value, blobs: [])
         }
         let kind = derivedFact(Assignment(.kind, Item.Kind(suggestedBy: strays).rawValue).automatic, time: 0)
+        let marks = Set(purges.flatMap(\.marks) + facts.compactMap(\.mark)).map {
+            derivedFact($0.assignment.automatic, time: 0)
+        }
         let trash = derivedFact(Entry(target, facts: strays).moveToTrash(at: time), time: time)
         return [
             // With the tombstones and all that they saw, so that no device can hear of the move without its cause.
             Entry(
                 subject, facts: facts.filter { $0.rule == .tombstone },
                 replacing: seenByPurges.union(strays.map(\.version))),
-            Entry(target, facts: strays + [kind, trash]),
+            Entry(target, facts: strays + marks + [kind, trash]),
         ]
     }
 }

@@ -14,7 +14,8 @@ struct Entry: Equatable, Sendable {
         (self.subject, self.replaced) = (subject, replaced)
         let isPurged = facts.contains { $0.rule == .tombstone }
         let live = facts.filter { fact in
-            fact.rule == .tombstone || !replaced.contains(fact.version) && (!isPurged || fact.outlivesPurge)
+            fact.rule == .tombstone
+                || !replaced.contains(fact.version) && (!isPurged || fact.outlivesPurge || fact.mark != nil)
         }
         self.facts = []
         self.facts.reserveCapacity(live.count)

@@ -59,12 +59,16 @@ struct Field: Sendable {
     // Of a device.
     static let deviceName = Field(name: "name", rule: .member)
     static let deviceKey = Field(name: "key", rule: .member)
+    static let auditHead = Field(name: "audit-head", rule: .member)
+    static let auditWitnesses = Family(prefix: "audit-witness/", rule: .member)
 
     // Of the space.
     static let earlierNames = Family(prefix: "earlier-name-key/", rule: .member)
     static let earlierDropKeys = Family(prefix: "earlier-drop-key/", rule: .member)
     static let created = Field(name: "created", rule: .member)
     static let settings = Family(prefix: "setting/", rule: .member)
+    static let folderMarks = Family(prefix: "folder-mark/", rule: .highest)
+    static let verifiers = Family(prefix: "verifier/", rule: .member)
     static let fieldTypes = Family(prefix: "field-type/", rule: .member)
 
     /// Whether reading the item again makes that field's blob anew.

@@ -9,7 +9,8 @@ extension Index {
     /// From here, one example is enough.
     private static let greatLikeness = 0.6
 
-    func learnedFiling(for record: ItemRecord, text: String) throws -> [Assignment] {
+    /// An item teaches only one that has all of its marks, since a tag or a folder tells of it.
+    func learnedFiling(for record: ItemRecord, text: String, under policy: Policy) throws -> [Assignment] {
         let wantsFolder = record.entry[.folder] == nil
         let filed = wantsFolder ? "(folder != '' OR row IN (SELECT row FROM tags))" : "row IN (SELECT row FROM tags)"
         guard try wantsFolder || database.one("SELECT 1 FROM tags LIMIT 1", read: { _ in true }) != nil,
@@ -26,7 +27,8 @@ extension Index {
         ) { $0.number(0) }
         var (tags, folders): ([(Double, [String])], [(Double, [String])]) = ([], [])
         for row in rows {
-            guard let other = try self.record(row: row), other.id != record.id, other.marks.isEmpty,
+            guard let other = try self.record(row: row), other.id != record.id,
+                policy.marks(of: other.entry).isSubset(of: policy.marks(of: record.entry)),
                 let body = try self.text(row: row)?.body
             else { continue }
             let theirs = Self.features(of: Array(body.prefix(4000)))

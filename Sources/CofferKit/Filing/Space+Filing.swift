@@ -15,12 +15,17 @@ extension Transaction {
             (.expires, filing.expires?.description),
             (.suggestedTitle, filing.title),
         ]
-        let values =
-            try texts.compactMap { field, text in text.map { Assignment(field, $0.composed) } }
-            + (learns
-                ? index.learnedFiling(
-                    for: record, text: pages.prefix(4).map { $0.prefix(4000) }.joined(separator: "\n")) : [])
-        try set(values.map(\.automatic), on: .item(id))
+        let marks = try rules.policy.marks(of: record.entry)
+        try set(
+            texts.compactMap { field, text in text.map { Assignment(field, $0.composed).automatic } }, on: .item(id))
+        if learns {
+            let start = pages.prefix(4).map { $0.prefix(4000) }.joined(separator: "\n")
+            try set(
+                index.learnedFiling(for: self.record(id), text: start, under: rules.policy).map(\.automatic),
+                on: .item(id))
+        }
+        // A second reading may find another type, and filing only ever adds protection.
+        try keep(marks, on: id)
     }
 }
 
@@ -31,7 +36,8 @@ extension Space {
     /// - Parameter last: The latest end date to list.
     public func expiring(until last: CalendarDate? = nil) throws -> [Item] {
         try withState { state in
-            try state.index.listing(of: state.index.ids(where: "row IN (SELECT row FROM ends) AND trash IS NULL"))
+            try state.noteWithheld("This leaves out")
+            return try state.listing(of: state.index.ids(where: "row IN (SELECT row FROM ends) AND trash IS NULL"))
         }.filter {
             !$0.automaticFields.contains(Field.expires.name) || $0.type?.folded == "id" || $0.type?.folded == "contract"
         }.compactMap { item in item.expires.map { (item, $0) } }.filter { $1 <= last ?? $1 }.sorted { $0.1 < $1.1 }.map(

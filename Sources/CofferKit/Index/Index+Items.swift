@@ -26,12 +26,12 @@ extension Index {
         }
         guard let record else { return }
         try database.run(
-            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row,
+            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row,
             record.kind.rawValue,
             record.title.folded, record.name?.folded, record.folder, record.folder.folded, record.type,
             record.type?.folded, record.correspondent?.folded, record.date?.description, record.added,
             record.original?.length ?? 0, record.isFavourite, record.isUnread, !entry.conflictingFields.isEmpty,
-            entry[.fingerprint]?.value, record.trashing?.version, entry.flag(.archived))
+            entry[.fingerprint]?.value, record.trashing?.version, entry.flag(.archived), entry.isMarkable)
         try addToTotals(row, times: 1)
         for tag in record.tags { try database.run("INSERT INTO tags VALUES (?, ?, ?)", row, tag, tag.folded) }
         if record.expires != nil { try database.run("INSERT INTO ends VALUES (?)", row) }
@@ -121,10 +121,13 @@ extension Index {
         try ids(where: "instr(folder_key || '/', ?) = 1", folder.folded + "/")
     }
 
-    /// How many items outside the trash have each tag, folder or type.
-    func counts(of grouping: Grouping) throws -> [String: Int] {
+    /// How many items outside the trash have each tag, folder or type, without those that are withheld.
+    func counts(of grouping: Grouping, under rules: Rules) throws -> [String: Int] {
         var counts: [String: Int] = [:]
-        try database.forEach(grouping.rawValue + " AND trash IS NULL") { counts[$0.text(0), default: 0] += 1 }
+        let (withheld, value) = Self.withheld(under: rules)
+        try database.forEach(grouping.rawValue + " AND trash IS NULL AND NOT \(withheld)", [value]) {
+            counts[$0.text(0), default: 0] += 1
+        }
         return counts
     }
 

@@ -4,7 +4,7 @@ import CofferStore
 /// from the segments and packs, so its layout is no part of the format.
 final class Index {
     /// Raise the number with any change to the tables, or to what is worked out for them.
-    private static let layout = Array("3 \(Folding.version)".utf8)
+    private static let layout = Array("4 \(Folding.version)".utf8)
 
     /// Work that merged facts call for, which is done after the next write.
     enum Chore: Int {
@@ -77,6 +77,7 @@ final class Index {
                 "INSERT INTO writers VALUES (?1, ?2) ON CONFLICT DO UPDATE SET time = max(time, ?2)", writer, time)
         }
         newWrites = [:]
+        try updateMarks()
         try updateWords(from: store)
     }
 
@@ -133,7 +134,8 @@ final class Index {
         CREATE TABLE items (
             row INTEGER PRIMARY KEY, kind TEXT, title_key TEXT, name_key TEXT, folder TEXT, folder_key TEXT, type TEXT,
             type_key TEXT, correspondent_key TEXT, date TEXT, added INT, size INT, favourite INT, unread INT,
-            conflict INT, fingerprint BLOB, trash BLOB, archived INT);
+            conflict INT, fingerprint BLOB, trash BLOB, archived INT, markable INT);
+        CREATE TABLE marks (row INT, mark TEXT, PRIMARY KEY (row, mark)) WITHOUT ROWID;
         CREATE INDEX items_by_title ON items (title_key);
         CREATE INDEX items_by_name ON items (name_key);
         CREATE INDEX items_by_fingerprint ON items (fingerprint);

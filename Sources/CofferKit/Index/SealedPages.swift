@@ -26,6 +26,13 @@ final class SealedPages {
             disk = vault.disk
         }
 
+        init?(for stay: Stay, in vault: Vault) throws {
+            guard let pages = try stay.path(for: "index pages name", in: vault, creating: true),
+                let root = try stay.path(for: "index root name", in: vault, creating: true)
+            else { return nil }
+            (self.pages, self.root, key, disk) = (pages, root, stay.key.derived(for: Context("index root key")), .real)
+        }
+
         func remove() throws {
             try disk.remove(root)
             try disk.remove(pages)

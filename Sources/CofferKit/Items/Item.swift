@@ -98,8 +98,11 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let fields: [String: FieldValue]
     /// When it was moved to the trash, while it is there.
     public let trashed: Date?
-    /// Whether it carries a protection mark.
-    public let isProtected: Bool
+    /// Its own marks, and those that it has from its folder and its type.
+    public let marks: [Mark]
+    /// Whether it is protected and has not been opened, so that only `id`, `kind`, `title`, `added`, `trashed`,
+    /// `isArchived` and `marks` are filled in, and in the report of its adding `name` and `size`. See `Space.confirm`.
+    public let isWithheld: Bool
     /// The fields that were changed on two devices at once, with every value.
     public let conflicts: [String: [String]]
     /// The number of pages, once it has been read.
@@ -126,6 +129,9 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let subject: String?
     /// The address that a message says it is from, once it has been read. Nothing proves it.
     public let sender: String?
+
+    /// Whether more than its title takes the passphrase again, or a folder's password.
+    public var isProtected: Bool { marks.contains(where: \.withholds) }
 }
 
 extension Date {

@@ -32,7 +32,6 @@ struct ItemRecord {
     var isFavourite: Bool { entry.flag(.favourite) }
     var tags: [String] { entry.members(of: Field.tags).keys.sorted { ($0.folded, $0) < ($1.folded, $1) } }
     var fields: [String: FieldValue] { entry.members(of: Field.custom).mapValues { FieldValue(stored: $0.text) } }
-    var marks: [String] { entry.members(of: Field.marks).keys.sorted() }
     var original: Blob? { entry.blob(.original) }
     var mediaType: MediaType? { entry.text(.original).map(MediaType.init(name:)) }
     var text: Blob? { entry.blob(.text) }

@@ -35,6 +35,7 @@ extension Space {
     ///   beside the new one, as a conflict. With nil, all is replaced.
     @discardableResult
     public func setText(_ text: String, of id: Item.ID, editing base: Note.Version.ID? = nil) throws -> Note {
+        _ = try releasedNote(id, toWrite: true)
         // Damage to the old text must not keep a new one out.
         if let now = try? note(id), now.text.utf8.elementsEqual(text.utf8),
             now.item.conflicts[Field.original.name] == nil
@@ -62,8 +63,13 @@ extension Space {
     }
 
     /// The note, if its content may be seen.
-    func releasedNote(_ id: Item.ID) throws -> (item: Item, record: ItemRecord) {
-        let release = try withState { try $0.index.existingRecord(id).release(by: .viewing) }
+    ///
+    /// - Parameter toWrite: Whether nothing of it will be shown, so that a text can still be saved after a lock.
+    func releasedNote(_ id: Item.ID, toWrite: Bool = false) throws -> (item: Item, record: ItemRecord) {
+        let release = try withState { state in
+            let record = try state.index.existingRecord(id)
+            return try toWrite ? state.rules.release(record, by: .viewing) : state.open(record, by: .viewing)
+        }
         guard let record = release.content, record.kind == .note else {
             throw CofferError(.failed, "\"\(release.item.title)\" (\(id.short)) is not a note.")
         }
@@ -76,7 +82,7 @@ extension Space {
     private func replaceText(of id: Item.ID, by text: String, editing base: Note.Version.ID?, attaching files: [Part])
         throws -> Note
     {
-        _ = try releasedNote(id)
+        _ = try releasedNote(id, toWrite: true)
         return try change(sealing: [Note.part(text)] + files) { transaction, sealed in
             let item = try transaction.update([id]) { record in
                 try transaction.set(record.keepingVersions, on: .item(id))

@@ -4,7 +4,7 @@ import CofferStore
 
 /// What a searchable PDF gets beside its text.
 package struct PDFFinish: Sendable {
-    fileprivate let watermark: String?
+    fileprivate var watermark: String?
     fileprivate let password: [UInt8]?
 
     private static let longestWatermark = 200
@@ -36,10 +36,25 @@ extension Space {
         guard path.bytes.last != UInt8(ascii: "/") else { throw CofferError(.invalid, "\(path) names a folder.") }
         try vault.requireOutside(path)
         guard try vault.disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
-        let job = try PDFJob(in: self, monitor: monitor)
-        let bytes = try job.searchable(job.open(id, password: password, by: .export), finish)
-        try vault.writeExported(bytes, to: path)
-        return bytes.count
+        var way = WayOut.listing
+        let event = AuditEvent(.export, ["as": "pdf"], hashing: ["to": path.description], items: [id])
+        return try lettingOut(event) { state, departure in
+            var departure = departure
+            departure.watermarks = true
+            way = .leaving(departure)
+            _ = try state.rules.release(state.index.existingRecord(id), by: way)
+        } _: { _ in
+            let job = try PDFJob(in: self, monitor: monitor)
+            let source = try job.open(id, password: password, by: way)
+            var finish = finish
+            if source.item.marks.contains(.privileged) {
+                finish.watermark = [Watermarker.words(in: vault), finish.watermark].compactMap { $0 }.joined(
+                    separator: " · ")
+            }
+            let bytes = try job.searchable(source, finish)
+            try vault.writeExported(bytes, to: path)
+            return bytes.count
+        }
     }
 
     package func addSearchablePDF(of id: Item.ID, finish: PDFFinish, options: PDFOptions, monitor: Monitor) throws

@@ -11,7 +11,7 @@ extension Space {
             let sides = PreviewTool.sides
             throw CofferError(.invalid, "a preview's size is from \(sides.lowerBound) to \(sides.upperBound) pixels.")
         }
-        let item = try item(id)
+        let item = try withState { try $0.rules.release($0.index.existingRecord(id), by: .preview).item }
         let label = "\"\(item.title)\" (\(id.short))"
         guard let type = item.mediaType.map(MediaType.init(name:)), type.isReadable,
             [.image, .video].contains(type.family)

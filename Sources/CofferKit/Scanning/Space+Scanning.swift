@@ -39,6 +39,8 @@ extension Space {
         throws -> AddReport
     {
         guard !sources.isEmpty else { throw CofferError(.invalid, "a scan needs at least one image.") }
+        // A page that is protected is asked for, and not skipped.
+        for case .item(let id) in sources.map(\.origin) { _ = try open(id) }
         let seconds = try withState { state in
             try state.requireWritable()
             // Wrong details are refused before the long work.
@@ -139,7 +141,7 @@ extension Space {
                 throw failure.cause
             }
         case .item(let id):
-            let item = try item(id)
+            let item = try open(id)
             try requireImage(item.mediaType.map(MediaType.init(name:)), size: item.mediaType == nil ? 1 : item.size)
             var bytes: [UInt8] = []
             _ = try stream(.original, of: id) { bytes += $0 }

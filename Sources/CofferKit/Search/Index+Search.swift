@@ -1,15 +1,34 @@
 extension Index {
-    /// The rows of the items that a query finds, the best first.
-    func rows(matching given: Query?, and filters: [Query.Filter] = [], inTrash: Bool) throws -> [Int] {
+    /// The rows of the items that a query finds, the best first. A withheld item is found only by its title and kind.
+    func rows(matching given: Query?, and filters: [Query.Filter] = [], inTrash: Bool, under rules: Rules) throws
+        -> [Int]
+    {
         // Otherwise a query of punctuation alone would choose every item.
         guard given?.termCount != 0 else { return [] }
-        let query = given ?? Query("")
+        let (query, withheld) = (given ?? Query(""), Self.withheld(under: rules))
+        // Whether an item is left by an exclusion would tell of its details, and guessing could pick one to delete.
+        let isByKind =
+            (query.filters + filters + query.excludedFilters).allSatisfy { if case .kind = $0 { true } else { false } }
+            && query.excludedPhrases.isEmpty
+        guard try !(isByKind && query.phrases.isEmpty) && withheldCount(rules, inTrash: inTrash) > 0 else {
+            return try rows(matching: query, and: filters, inTrash: inTrash, among: nil)
+        }
+        return try
+            (isByKind ? rows(matching: query, and: filters, inTrash: inTrash, among: withheld, byTitle: true) : [])
+            + rows(matching: query, and: filters, inTrash: inTrash, among: ("NOT " + withheld.sql, withheld.value))
+    }
+
+    private func rows(
+        matching query: Query, and filters: [Query.Filter], inTrash: Bool, among: (sql: String, value: String)?,
+        byTitle: Bool = false
+    ) throws -> [Int] {
         var conditions = [inTrash ? "trash IS NOT NULL" : "trash IS NULL"]
         var values: [any DatabaseValue] = []
         func require(_ condition: String, _ value: String?) {
             conditions.append(condition)
             if let value { values.append(value) }
         }
+        if let among { require(among.sql, among.value) }
         for (sql, value) in (query.filters + filters).map(\.condition) { require("(\(sql))", value) }
         for (sql, value) in query.excludedFilters.map(\.condition) { require("(\(sql)) IS NOT TRUE", value) }
         // The rows that have a phrase in their details or first piece, and those that have it in a later piece.
@@ -30,6 +49,11 @@ extension Index {
         }
         let phrases = query.phrases.map(\.expression)
         guard !phrases.isEmpty else { return try select(from: "items", where: [], [], order: "added, row") }
+        guard !byTitle else {
+            return try select(
+                from: "items", where: [early], ["title : (\(phrases.joined(separator: " AND ")))"],
+                order: "added DESC, row")
+        }
         // A word weighs most in the title, then in the tags and other details, then in the text.
         let ranked = try select(
             from: "words CROSS JOIN items ON row = words.rowid", where: ["words MATCH ?"],

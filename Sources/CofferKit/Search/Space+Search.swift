@@ -18,6 +18,8 @@ public struct SearchResults: Sendable {
     public let total: Int
     /// How many items' text is damaged, and so could not be searched.
     public let unsearchable: Int
+    /// How many items are protected, so that only their titles were searched. It is the same for every query.
+    public let withheld: Int
 }
 
 extension Space {
@@ -25,16 +27,18 @@ extension Space {
     public func search(_ query: String, inTrash: Bool = false, limit: Int? = nil) throws -> SearchResults {
         let query = try Query.checked(query)
         return try withState { state in
-            let index = state.index
+            let (index, rules) = (state.index, try state.rules)
             let missing = try index.retryMissingText(from: state.store)
             let unsearchable = missing == 0 ? 0 : try index.countDamagedText(holdings: state.packRecord())
             if missing > unsearchable {
                 notify(
                     "The text of \(counted(missing - unsearchable, "item")) has not arrived yet, and was not searched.")
             }
-            let rows = try index.rows(matching: query, inTrash: inTrash)
+            let rows = try index.rows(matching: query, inTrash: inTrash, under: rules)
             let hits = try rows.prefix(max(0, limit ?? .max)).compactMap { row -> SearchResults.Hit? in
-                guard let release = try index.record(row: row)?.release(by: .snippet) else { return nil }
+                guard let release = try index.record(row: row).map({ try rules.release($0, by: .snippet) }) else {
+                    return nil
+                }
                 let text = try release.content.flatMap { _ in try index.text(row: row) } ?? Index.Text()
                 var matches = Matches(of: query.phrases, in: text.body)
                 var (snippet, page, pages) = matches.summary()
@@ -57,7 +61,9 @@ extension Space {
                 return .init(
                     item: release.item, snippet: snippet, page: hasPages ? page : nil, pages: hasPages ? pages : [])
             }
-            return SearchResults(hits: hits, total: rows.count, unsearchable: unsearchable)
+            return SearchResults(
+                hits: hits, total: rows.count, unsearchable: unsearchable,
+                withheld: try index.withheldCount(rules, inTrash: inTrash))
         }
     }
 }

@@ -40,10 +40,12 @@ extension Space {
         let chosen = ids.filter { seen.insert($0).inserted }
         var header = Manifest.Header(format: Manifest.format, version: Manifest.version)
         var size = 0
-        try withState { state in
-            var fieldsInUse: Set<String> = []
+        try withPublicErrors { try requireFree(forShare: path) }
+        func plan(in state: State, _ departure: Departure) throws {
+            var (fieldsInUse, departure): (Set<String>, Departure) = ([], departure)
+            (size, departure.isShare) = (0, true)
             for id in chosen {
-                let item = try state.index.existingRecord(id).release(by: .share).item
+                let item = try state.rules.release(state.index.existingRecord(id), by: .leaving(departure)).item
                 size += item.size
                 fieldsInUse.formUnion(item.fields.keys)
             }
@@ -51,15 +53,20 @@ extension Space {
             header.fields = try state.index.entry(.space).fieldTypes.filter { fieldsInUse.contains($0.key) }
                 .mapValues(\.rawValue)
         }
-        return try withPublicErrors {
-            try requireFree(forShare: path)
-            var run = ExportRun(
-                storage: storage,
-                target: try ShareWriter(path, sealedTo: seal, on: vault.disk, now: vault.surroundings.now()),
-                way: .share, stripper: try Stripper(strip, in: self, monitor: monitor), isWhole: false,
-                meter: ByteMeter(monitor: monitor, stage: "Sharing", total: size))
-            try run.write(chosen, under: header)
-            return run.report.exported
+        return try lettingOut(AuditEvent(.share, hashing: ["to": path.description], items: chosen), check: plan) {
+            allowed in
+            var (departure, rules) = allowed
+            departure.isShare = true
+            return try withPublicErrors {
+                var run = ExportRun(
+                    storage: storage,
+                    target: try ShareWriter(path, sealedTo: seal, on: vault.disk, now: vault.surroundings.now()),
+                    departure: departure, rules: rules, stripper: try Stripper(strip, in: self, monitor: monitor),
+                    watermarker: Watermarker(in: self, monitor: monitor), isWhole: false,
+                    meter: ByteMeter(monitor: monitor, stage: "Sharing", total: size))
+                try run.write(chosen, under: header)
+                return run.report.exported
+            }
         }
     }
 

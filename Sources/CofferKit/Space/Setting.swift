@@ -9,13 +9,18 @@ public struct Setting: Sendable {
     public let summary: String
     /// Its value until the user sets one.
     public let standard: String
+    /// Whether a change from one value to another takes protection away, and so needs the passphrase again.
+    var loosens: @Sendable (_ old: String, _ new: String) -> Bool = { _, _ in false }
     /// Gives a typed value's one spelling, or nil if it is not allowed.
     let spell: @Sendable (String) -> String?
 
     /// Every setting that this build knows.
     public static let all = [
-        autoSync, deviceName, sizeCap, exportStrip, filing, idleTime, ocrLanguages, pageTime, trashDays,
+        audit, autoSync, camera, mode, deviceName, networks, pamService, sizeCap, exportStrip, filing, idleTime,
+        ocrLanguages, protectedTime, protectedTypes, pageTime, trashDays,
     ]
+
+    static let turnsOff: @Sendable (String, String) -> Bool = { $0 == "on" && $1 == "off" }
 
     package static let autoSync = Setting(
         name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on"
@@ -25,7 +30,7 @@ public struct Setting: Sendable {
 
     static let filing = Setting(
         name: "filing.auto", summary: "Whether new documents get a type, dates, tags and a folder: on or off",
-        standard: "on",
+        standard: "on", loosens: turnsOff,
         spell: autoSync.spell)
 
     package static let deviceName = Setting(
@@ -40,7 +45,7 @@ public struct Setting: Sendable {
     ) { ["none", "off"].contains($0.lowercased()) ? "none" : bytes(in: $0) == nil ? nil : $0 }
 
     /// Reads `500000`, `1.5GB` or `20 GiB`.
-    static func bytes(in typed: String) -> Int? {
+    package static func bytes(in typed: String) -> Int? {
         let digits = typed.prefix { $0.isASCII && ($0.isNumber || $0 == ".") }
         let unit = String(typed[digits.endIndex...]).trimmed.lowercased()
         let power = ["", "k", "m", "g", "t"].firstIndex { [$0, $0 + "b", $0 + "ib"].contains(unit) }
@@ -51,7 +56,8 @@ public struct Setting: Sendable {
 
     var isLocal: Bool { name.hasPrefix("device.") }
 
-    package static let idleTime = duration("lock.idle", "How long the agent stays unlocked without use", "15m")
+    package static let idleTime = duration(
+        "lock.idle", "How long the agent stays unlocked without use", "15m", isLooserIfLonger: true)
     package static let pageTime = duration(
         "read.page-time", "How long reading one page may take", "\(ReadingLimits.secondsPerPage)s")
 
@@ -68,8 +74,13 @@ public struct Setting: Sendable {
         Int($0).flatMap { (1...36_500).contains($0) ? String($0) : nil }
     }
 
-    private static func duration(_ name: String, _ summary: String, _ standard: String) -> Setting {
-        Setting(name: name, summary: "\(summary): 90s, 15m, 2h", standard: standard) { typed in
+    static func duration(_ name: String, _ summary: String, _ standard: String, isLooserIfLonger: Bool = false)
+        -> Setting
+    {
+        Setting(
+            name: name, summary: "\(summary): 90s, 15m, 2h", standard: standard,
+            loosens: { isLooserIfLonger && seconds(in: $1) ?? 0 > seconds(in: $0) ?? 0 }
+        ) { typed in
             seconds(in: typed).map { $0 % 3600 == 0 ? "\($0 / 3600)h" : $0 % 60 == 0 ? "\($0 / 60)m" : "\($0)s" }
         }
     }
@@ -103,6 +114,12 @@ public struct Setting: Sendable {
 
     func value(in space: Entry) -> String { space.text(field).flatMap(spell) ?? standard }
 
+    /// Of values that were set on two devices at once, each counts.
+    func isLoosened(from old: Entry, to new: Entry) -> Bool {
+        let before = old.facts.filter { $0.field == field.name }.map { spell($0.text) ?? standard }
+        return (before.isEmpty ? [standard] : before).contains { loosens($0, value(in: new)) }
+    }
+
     /// A count, or a length of time in seconds.
     func number(in space: Entry) -> Int { Self.seconds(in: value(in: space)) ?? 1 }
 }
@@ -126,14 +143,23 @@ extension Space {
             })
     }
 
-    /// Changes a setting. Nil brings back its standard value.
+    /// Changes a setting. Nil brings back its standard value. One that takes protection away needs the passphrase
+    /// again: see `confirm`.
     public func set(_ name: String, to value: String?) throws {
         let setting = try Setting.named(name)
         let value = try value.map(setting.checked)
         guard setting.isLocal else {
             return try change { try $0.set([Assignment(setting.field, value ?? "")], on: .space) }
         }
-        try withState { try $0.updateSyncRecord { $0.settings[name] = value } }
+        let stored = try proven(value, for: setting)
+        try withState { state in
+            let (old, new) = (try state.syncRecord().settings[name] ?? setting.standard, stored ?? setting.standard)
+            guard old != new else { return }
+            if setting.loosens(old, new) { try state.requirePassphrase(to: "change \(name)") }
+            try state.updateSyncRecord { $0.settings[name] = stored }
+            state.audit(AuditEvent(setting, changedTo: new))
+            if name == Setting.camera.name { try Camera(vault: vault).publish(stored, under: vault.deviceSecret()) }
+        }
     }
 
     /// The user's own fields that have been given a type.

@@ -22,15 +22,16 @@ extension Space {
 
     /// The text that was read from the item, a page at a time, or a note's own. It is empty if there is none.
     public func text(of id: Item.ID) throws -> [String] {
-        if try item(id).mediaType == Note.mediaType { return [String(decoding: try original(of: id), as: UTF8.self)] }
+        if try open(id).mediaType == Note.mediaType { return [String(decoding: try original(of: id), as: UTF8.self)] }
         var bytes: [UInt8] = []
         return try stream(.text, of: id) { bytes.append(contentsOf: $0) } ? Pages.split(bytes) : []
     }
 
-    /// A small upright JPEG, if the item has one.
+    /// A small upright JPEG, if the item has one and the mode does not hide it.
     public func thumbnail(of id: Item.ID) throws -> [UInt8]? {
+        guard try mode() < .maximum else { return nil }
         var bytes: [UInt8] = []
-        return try stream(.thumbnail, of: id) { bytes.append(contentsOf: $0) } ? bytes : nil
+        return try stream(.thumbnail, of: id, by: .preview) { bytes.append(contentsOf: $0) } ? bytes : nil
     }
 
     /// Returns false if the field has no blob.
@@ -39,10 +40,10 @@ extension Space {
         _ body: (UnsafeRawBufferPointer) throws -> Void
     ) throws -> Bool {
         let found = try withState { state -> (ItemRecord, Blob, [BlobLocation])? in
-            guard let record = try state.index.existingRecord(id).release(by: way).content,
+            guard let record = try state.open(state.index.existingRecord(id), by: way).content,
                 let blob = record.entry.blob(field)
             else { return nil }
-            guard way != .viewing || !record.hasSecrets else {
+            guard way != .viewing && way != .preview || !record.hasSecrets else {
                 throw CofferError(
                     .locked, "the files of \(record.label) need the passphrase again. See `coffer card show`.")
             }
@@ -50,7 +51,12 @@ extension Space {
         }
         guard let (record, blob, locations) = found else { return false }
         try withPublicErrors {
-            try record.namingDamage(to: field.name) { try storage.stream(blob, at: locations, range: range, body) }
+            try record.namingDamage(to: field.name) {
+                try storage.stream(blob, at: locations, range: range) { part in
+                    if way.isOpening { try storage.requireUnlocked() }
+                    try body(part)
+                }
+            }
         }
         return true
     }

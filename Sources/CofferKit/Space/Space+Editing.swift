@@ -11,23 +11,25 @@ extension Space {
         }
     }
 
-    /// Renames a tag on every item, merging it into one that has the new name already. Returns those items.
+    /// Renames a tag on every item, merging it into one that has the new name already. Returns those items,
+    /// without any that are withheld.
     @discardableResult
     public func renameTag(_ old: String, to new: String) throws -> [Item] {
         var edit = ItemEdit()
         edit.addedTags = [try Label.name(new, of: "tag")]
         return try change { transaction in
             let records = try transaction.index.ids(tagged: old.trimmed).map(transaction.index.existingRecord)
-            let spellings = Set(records.flatMap(\.tags)).spellings(of: old)
+            let spellings = Set(try records.map(transaction.rules.listing).flatMap(\.tags)).spellings(of: old)
             guard !spellings.isEmpty else { throw CofferError(.notFound, "no item has the tag \"\(old)\".") }
             return try transaction.update(records.filter { $0.tags.contains(where: spellings.contains) }.map(\.id)) {
                 edit.removedTags = spellings.filter($0.tags.contains)
                 return try edit.assignments(for: $0, fieldTypes: [:])
-            }
+            }.filter { !$0.isWithheld }
         }
     }
 
-    /// Renames or moves a folder, with all that is below it. Returns the items that moved.
+    /// Renames or moves a folder, with all that is below it. Its marks come along. Returns the items that moved,
+    /// without any that are withheld.
     @discardableResult
     public func renameFolder(_ old: String, to new: String) throws -> [Item] {
         let (old, new) = (try Label.folder(old), try Label.folder(new))
@@ -37,12 +39,19 @@ extension Space {
         }
         return try change { transaction in
             let records = try transaction.index.ids(inOrBelow: old).map(transaction.index.existingRecord)
+            // Otherwise a guess would show which folder a protected item is in.
+            if try records.allSatisfy({ try transaction.rules.listing($0).isWithheld }),
+                try transaction.index.withheldCount(transaction.rules, inTrash: false) > 0
+            {
+                try transaction.rules.require([.protected], to: "look for the folder \"\(old)\"")
+            }
             let spellings = Set(records.map(top)).spellings(of: old)
             guard depth > 0, !spellings.isEmpty else { throw CofferError(.notFound, "there is no folder \"\(old)\".") }
+            try transaction.copyMarks(ofFolder: old, to: new)
             return try transaction.update(records.filter { spellings.contains(top($0)) }.map(\.id)) { record in
                 let below = Label.components(ofFolder: record.folder).dropFirst(depth)
                 return [Assignment(.folder, try Label.folder(([new] + below).joined(separator: "/")))]
-            }
+            }.filter { !$0.isWithheld }
         }
     }
 
@@ -82,11 +91,13 @@ extension Space {
             try transaction.include(originals)
             try transaction.include(derived)
             try transaction.set(values, on: .item(copy))
-            return try transaction.record(copy).release(by: .listing).item
+            try transaction.keep(transaction.rules.policy.marks(of: transaction.entry(record.entry.subject)), on: copy)
+            transaction.audit(AuditEvent(.duplicate, items: [record.id, copy]))
+            return try transaction.listing(copy)
         }
     }
 
-    private func reseal(_ blob: Blob, into writer: PackWriter) throws -> Blob {
+    func reseal(_ blob: Blob, into writer: PackWriter) throws -> Blob {
         let locations = try storage.read { try $0.locations(of: blob.id) }
         return try writer.seal(length: blob.length) { buffer, offset in
             var filled = 0
@@ -113,7 +124,7 @@ extension Transaction {
             if let trashing = before.trashing {
                 try set([entry(.item(id)).moveToTrash(at: trashing.time)], on: .item(id))
             }
-            return try record(id).release(by: .listing).item
+            return try listing(id)
         }
     }
 }

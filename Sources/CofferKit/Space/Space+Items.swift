@@ -13,16 +13,26 @@ extension Space {
                     .damaged,
                     "some items' text is damaged or has not arrived. Run `coffer sync` or `coffer verify --repair`.")
             }
-            let items = try index.rows(matching: query, and: filter.filters, inTrash: filter.inTrash).compactMap {
-                try index.record(row: $0)?.release(by: .listing).item
+            let rules = try state.rules
+            if query != nil || filter.filters.count > (filter.kind == nil ? 0 : 1) {
+                try state.noteWithheld(inTrash: filter.inTrash, "Only the titles were looked at of")
             }
+            let items = try index.rows(matching: query, and: filter.filters, inTrash: filter.inTrash, under: rules)
+                .compactMap {
+                    try index.record(row: $0).map(rules.listing)
+                }
             return filter.order == .taken ? items.sortedByTimeTaken() : items
         }
     }
 
     /// The item with that id, in the trash or not.
     public func item(_ id: Item.ID) throws -> Item {
-        try withState { try $0.index.existingRecord(id).release(by: .listing).item }
+        try withState { try $0.rules.listing($0.index.existingRecord(id)) }
+    }
+
+    /// The item with all of its details. Unlike `item`, it throws `locked` if they are withheld, and is audited.
+    public func open(_ id: Item.ID) throws -> Item {
+        try withState { try $0.open($0.index.existingRecord(id), by: .viewing).item }
     }
 
     /// The item that a user means by an id, a title, a file name or the start of an id, tried in that order.
@@ -34,15 +44,15 @@ extension Space {
     {
         try withState { state in
             let index = state.index
-            var candidates = try index.listing(of: Item.ID(name).map { [$0] } ?? [])
+            var candidates = try state.listing(of: Item.ID(name).map { [$0] } ?? [])
             if candidates.isEmpty {
                 let named = try index.ids(named: name)
-                candidates = try index.listing(of: named.isEmpty ? index.ids(withStem: name) : named)
+                candidates = try state.listing(of: named.isEmpty ? index.ids(withStem: name) : named)
                     .narrowed { $0.kind == kind }
                     .narrowed { ($0.trashed != nil) == preferringTrash }
                     .narrowed { $0.title == name || $0.name == name }
             }
-            if candidates.isEmpty { candidates = try index.listing(of: Array(index.ids(withPrefix: name).prefix(21))) }
+            if candidates.isEmpty { candidates = try state.listing(of: Array(index.ids(withPrefix: name).prefix(21))) }
             guard let first = candidates.first else {
                 if state.health.mayLackFacts, let damage = state.health.damage {
                     throw CofferError(.damaged, "no item that can be read is called \"\(name)\": \(damage)")
@@ -51,7 +61,10 @@ extension Space {
             }
             guard candidates.count == 1 else {
                 let lines = candidates.prefix(20).map { item in
-                    "\n  \(item.id)  \(item.title)  (\(item.folder.isEmpty ? "" : item.folder + "/")\(item.name ?? ""))"
+                    let place =
+                        item.isWithheld
+                        ? "protected" : (item.folder.isEmpty ? "" : item.folder + "/") + (item.name ?? "")
+                    return "\n  \(item.id)  \(item.title)  (\(place))"
                 }
                 let more = candidates.count > 20 ? "\n  and more" : ""
                 throw CofferError(.ambiguous, "\"\(name)\" fits several items. Use an id:\(lines.joined())\(more)")
@@ -61,19 +74,26 @@ extension Space {
     }
 
     /// Each tag, and how many items outside the trash have it.
-    public func tags() throws -> [String: Int] { try withState { try $0.index.counts(of: .tag) } }
+    public func tags() throws -> [String: Int] { try counts(of: .tag) }
 
     /// Each type, and how many items outside the trash have it.
-    public func types() throws -> [String: Int] { try withState { try $0.index.counts(of: .type) } }
+    public func types() throws -> [String: Int] { try counts(of: .type) }
 
     /// Each folder, and how many items outside the trash are in or below it.
     public func folders() throws -> [String: Int] {
         var counts: [String: Int] = [:]
-        for (folder, count) in try withState({ try $0.index.counts(of: .folder) }) {
+        for (folder, count) in try self.counts(of: .folder) {
             let names = Label.components(ofFolder: folder)
             for depth in names.indices { counts[names[...depth].joined(separator: "/"), default: 0] += count }
         }
         return counts
+    }
+
+    private func counts(of grouping: Index.Grouping) throws -> [String: Int] {
+        try withState { state in
+            try state.noteWithheld("This leaves out")
+            return try state.index.counts(of: grouping, under: state.rules)
+        }
     }
 }
 

@@ -1,8 +1,8 @@
-/// What `Space.purge` did.
+/// What `Space.purge` or `Space.move` did.
 public struct PurgeReport: Sendable {
-    /// The items that are gone, as they last were.
+    /// The items that are gone from the space: as they last were, or as they are where they were moved to.
     public let purged: [Item]
-    /// Why some of their sealed traces are still on the disk. Later changes try again to remove them.
+    /// Why a move stopped early, or why sealed traces are still on the disk. Later changes try again to remove those.
     public let unfinished: String?
 }
 
@@ -12,7 +12,8 @@ extension Space {
     @discardableResult
     public func trash(_ ids: [Item.ID]) throws -> [Item] {
         try change { transaction in
-            try transaction.update(ids) { $0.trashing == nil ? [$0.entry.moveToTrash(at: transaction.now)] : [] }
+            transaction.audit(AuditEvent(.trash, items: ids))
+            return try transaction.update(ids) { $0.trashing == nil ? [$0.entry.moveToTrash(at: transaction.now)] : [] }
         }
     }
 
@@ -20,11 +21,12 @@ extension Space {
     @discardableResult
     public func restore(_ ids: [Item.ID]) throws -> [Item] {
         try change { transaction in
-            try ids.map { id in
+            transaction.audit(AuditEvent(.restore, items: ids))
+            return try ids.map { id in
                 if try transaction.record(id).trashing != nil {
                     try transaction.set([Assignment(.trash, "")], on: .item(id))
                 }
-                return try transaction.record(id).release(by: .listing).item
+                return try transaction.listing(id)
             }
         }
     }
@@ -40,15 +42,20 @@ extension Space {
                 if let back = try trashed.map(transaction.record).first(where: { $0.trashing == nil }) {
                     throw CofferError(.failed, "\(back.label) has just come out of the trash. Nothing was purged.")
                 }
-                let items = try ids.map { try transaction.record($0).release(by: .listing).item }
+                let items = try ids.map(transaction.listing)
                 for id in Set(ids) { try transaction.purge(.item(id)) }
                 return items
             }
         }
+        return PurgeReport(purged: purged, unfinished: removeTraces())
+    }
+
+    /// Returns why that could not be finished, if so.
+    func removeTraces() -> String? {
         do {
-            return PurgeReport(purged: purged, unfinished: try withState { try $0.doUpkeep() })
+            return try withState { try $0.doUpkeep() }
         } catch {
-            return PurgeReport(purged: purged, unfinished: CofferError(error).description)
+            return CofferError(error).description
         }
     }
 }

@@ -7,8 +7,8 @@ import CofferStore
 public final class Space: Sendable {
     let storage: Storage
 
-    package init(vault: Vault, keys: SpaceKeys) {
-        storage = Storage(vault: vault, keys: keys)
+    init(vault: Vault, keys: SpaceKeys, stay: Stay? = nil) {
+        storage = Storage(vault: vault, keys: keys, stay: stay)
     }
 
     package var keys: SpaceKeys { storage.keys }

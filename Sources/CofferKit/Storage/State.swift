@@ -33,6 +33,18 @@ final class State {
     /// The space's segments in the folder, replaced ones included.
     private(set) var stored: [Segment.ID: StoredSegment] = [:]
     private(set) var known: [Segment.ID: Index.KnownSegment] = [:]
+    var unwrittenEvents: [AuditEvent] = []
+    /// Whether the work has used up a passphrase that was given again, if it succeeds.
+    var spendsPassphrase = false
+    private var knownRules: Rules?
+
+    var rules: Rules {
+        get throws {
+            let rules = try knownRules ?? makeRules()
+            knownRules = rules
+            return rules
+        }
+    }
 
     var store: FolderStore { storage.store }
     var keys: SpaceKeys { storage.keys }
@@ -71,7 +83,7 @@ final class State {
             }
             known = try index.segments()
         }
-        health = try assess()
+        (health, knownRules) = (try assess(), nil)
         guard !health.isDamaged, let record else { return }
         // On a read-only or full disk the pin waits for a later command, and the index stands in for it until then.
         try? save(record)
@@ -139,7 +151,7 @@ final class State {
     func didPlace(_ name: ObjectName, _ header: Segment.Header, merging: () throws -> Void) throws {
         let segment = try StoredSegment([.init(name: name, path: store.path(of: name, as: .segment))], on: store.disk)
         let result = Index.KnownSegment(stamp: segment.stamp, isWhole: true, isIntact: true, parents: header.parents)
-        (stored[name.id], known[name.id]) = (segment, result)
+        (stored[name.id], known[name.id], knownRules) = (segment, result, nil)
         for id in header.replaces { known[id] = nil }
         if let record { try save(record) }
         try index.database.transaction {

@@ -55,11 +55,18 @@ extension Storage {
     func packWriter(_ role: Pack.Role) -> PackWriter { PackWriter(role, in: store, names: keys.names) }
 
     private func openRemotes() throws -> [(name: String, store: any ObjectStore)] {
-        try withState { try $0.syncRecord().remotes }.map { ($0.name, try open($0, monitor: Monitor())) }
+        try withState { try $0.syncRecord().remotes }.map { ($0.name, try open($0, to: "fetch", monitor: Monitor())) }
     }
 
     /// Makes no connection yet.
-    func open(_ remote: Remote, monitor: Monitor) throws -> any ObjectStore {
+    ///
+    /// - Parameter purpose: For the audit log. Nil for a sync, which is audited only if something crosses.
+    func open(_ remote: Remote, to purpose: String?, monitor: Monitor) throws -> any ObjectStore {
+        if let purpose {
+            try withState {
+                $0.audit(once: AuditEvent(.network, ["to": purpose], hashing: ["remote": remote.location]))
+            }
+        }
         let peers = try remote.isPeer ? withState { ($0.record?.identity, try $0.devices()) } : (nil, [])
         let access = StoreAccess(
             keys: keys, identity: peers.0, peers: trustedPeers + peers.1.filter { !$0.isThis }.compactMap(\.publicKey),

@@ -7,13 +7,37 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
     let vault: Vault
     let keys: SpaceKeys
     let notices = Notices()
+    let clearance: Clearance
 
+    private let stay: Stay?
     private let turn = Mutex(())
+    private let recentEvents = Mutex<[AuditEvent: Int]>([:])
     private let invitingPeer = Mutex<[UInt8]?>(nil)
     private var index: Index?
     private var isIndexOnDisk = true
 
-    init(vault: Vault, keys: SpaceKeys) { (self.vault, self.keys) = (vault, keys) }
+    init(vault: Vault, keys: SpaceKeys, stay: Stay? = nil) {
+        (self.vault, self.keys, self.stay, clearance) = (vault, keys, stay, Clearance(in: vault, stay: stay))
+    }
+
+    /// A space of which that cannot be told counts as hidden.
+    func isFirst() throws -> Bool { try SlotRecord.read(for: keys, in: vault)?.isFirst == true }
+
+    /// Ends a view once the agent that it was opened through has locked.
+    func requireUnlocked() throws {
+        if stay?.hasEnded() == true { throw CofferError(.locked, "stopped, since the vault was locked.") }
+    }
+
+    /// Whether this value has not been asked of the same event in the last minute.
+    func isFirstInAWhile(_ event: AuditEvent) -> Bool {
+        let now = vault.surroundings.uptime()
+        return recentEvents.withLock { recent in
+            guard now - (recent[event] ?? .min / 2) >= 60_000 else { return false }
+            if recent.count > 4096 { recent = [:] }
+            recent[event] = now
+            return true
+        }
+    }
 
     var store: FolderStore { vault.store }
 
@@ -39,13 +63,23 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         try withState { try $0.write(body) }
     }
 
-    /// If the index fails, `body` runs again on a rebuilt one. So it must do nothing twice that matters, and a
-    /// commit must be its last use of the index.
+    /// `body` runs again on a rebuilt index if the index fails, and after a challenge that it threw has been met. So
+    /// it must do nothing twice that matters, and a commit must be its last use of the index.
     func withState<Result>(_ body: (State) throws -> Result) throws -> Result {
-        try inTurn {
-            try vault.whileLocked(onLongWait: { notices.post("Waiting for another command to finish with the vault…") })
-            {
-                try withWorkingIndex(body)
+        var last: Challenge?
+        while true {
+            do {
+                return try inTurn {
+                    try vault.whileLocked(onLongWait: {
+                        notices.post("Waiting for another command to finish with the vault…")
+                    }) {
+                        try withWorkingIndex(body)
+                    }
+                }
+            } catch let challenge as Challenge {
+                guard challenge != last else { throw challenge.error }
+                try clearance.meet(challenge)
+                last = challenge
             }
         }
     }
@@ -63,7 +97,7 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
     /// An index on the disk that this command cannot bring up to date would keep what has been purged. The caller is
     /// inside `withState`.
     func removeUnusedIndex() throws {
-        if !isIndexOnDisk { try files.remove() }
+        if !isIndexOnDisk { try files()?.remove() }
     }
 
     private func inTurn<Result>(_ body: () throws -> Result) throws -> Result {
@@ -79,10 +113,14 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         var mayRebuild = true
         while true {
             do {
-                return try body(State(storage: self, index: currentIndex()))
+                let state = try State(storage: self, index: currentIndex())
+                let result = try body(state)
+                state.writeAuditEvents()
+                if state.spendsPassphrase { clearance.spendPassphrase() }
+                return result
             } catch let failure as IndexFailure {
                 index = nil
-                guard isIndexOnDisk else { throw failure }
+                guard isIndexOnDisk, let files = try files() else { throw failure }
                 var isWritable = true
                 if case .unwritable = failure { isWritable = false }
                 if isWritable, mayRebuild, (try? files.remove()) != nil {
@@ -96,14 +134,18 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         }
     }
 
-    private var files: SealedPages.Files { SealedPages.Files(for: keys, in: vault) }
+    /// A hidden space has its index only where the agent's key seals it in memory, and otherwise in this process.
+    private func files() throws -> SealedPages.Files? {
+        try isFirst()
+            ? SealedPages.Files(for: keys, in: vault) : stay.flatMap { try SealedPages.Files(for: $0, in: vault) }
+    }
 
     private func currentIndex() throws -> Index {
         if let index, index.database.breakage == nil, (try? index.database.pages?.isCurrent() ?? true) == true {
             return index
         }
         index = nil
-        let opened = try Index(isIndexOnDisk ? files : nil)
+        let opened = try Index(isIndexOnDisk ? files() : nil)
         index = opened
         return opened
     }

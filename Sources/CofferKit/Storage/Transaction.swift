@@ -2,20 +2,44 @@ import CofferStore
 
 /// Changes that become one segment. What it reads includes its own changes.
 final class Transaction {
-    let index: Index
+    let state: State
     let now: Int
     private let author: Author
     private var changes: [Subject: Entry] = [:]
+    /// The stored entries that have been read, for the rules to compare with.
+    private var before: [Subject: Entry] = [:]
+    private var changedRules: Rules?
+    private var events: [AuditEvent] = []
+    private var purged: [Item.ID] = []
     private var packWriters: [PackWriter] = []
+    var addedCount = 0
 
-    fileprivate init(index: Index, author: Author, now: Int) {
-        (self.index, self.author, self.now) = (index, author, now)
+    fileprivate init(state: State, author: Author) { (self.state, self.author, now) = (state, author, state.now) }
+
+    var index: Index { state.index }
+
+    /// With this transaction's own changes to the policy.
+    var rules: Rules {
+        get throws {
+            guard changes[.space] != nil else { return try state.rules }
+            if let changedRules { return changedRules }
+            var rules = try state.rules
+            rules.policy = Policy(try entry(.space))
+            changedRules = rules
+            return rules
+        }
     }
 
     func entry(_ subject: Subject) throws -> Entry {
         let stored = try index.entry(subject)
+        if !stored.facts.isEmpty, subject.kind != .pack { before[subject] = stored }
         return changes[subject].map(stored.merged) ?? stored
     }
+
+    func listing(_ id: Item.ID) throws -> Item { try rules.listing(record(id)) }
+
+    /// Notes an event, if anything is committed.
+    func audit(_ event: AuditEvent) { events.append(event) }
 
     /// Gives fields new values, each replacing those that this device has seen. An automatic value never replaces
     /// a user's, and a value that is already there is not written again.
@@ -49,14 +73,20 @@ final class Transaction {
         try handDownCounter(of: current)
         // An item whose making has not arrived shows only as someone's edit, and nobody has chosen to destroy its file.
         let seen = current.replaced.union(current.facts.map(\.version))
-        let tombstone = author.fact(
-            Assignment(.tombstone, bytes: ByteWriter.encode { $0.ids(seen) }), about: subject, at: now)
+        let marks = try rules.policy.marks(of: current).sorted()
+        let value = ByteWriter.encode { writer in
+            writer.ids(seen)
+            writer.list(marks) { $0.text($1.stored) }
+        }
+        let tombstone = author.fact(Assignment(.tombstone, bytes: value), about: subject, at: now)
+        purged.append(Item.ID(value: subject.id))
         merge(Entry(subject, facts: current[.kind] == nil ? [] : [tombstone], replacing: seen))
     }
 
     func merge(_ entry: Entry) {
         guard !entry.facts.isEmpty || !entry.replaced.isEmpty else { return }
         changes[entry.subject] = changes[entry.subject]?.merged(with: entry) ?? entry
+        if entry.subject == .space { changedRules = nil }
     }
 
     /// Commits a writer's packs along with the facts.
@@ -68,11 +98,19 @@ final class Transaction {
     }
 
     /// Packs, then the segment, then the pin and the index. The segment's name is the point of no return.
-    fileprivate func commit(to state: State) throws {
+    fileprivate func commit() throws {
         guard !changes.isEmpty else { return }
+        events += try enforceRules(
+            on: before.compactMap { subject, old in changes[subject].map { (old, old.merged(with: $0)) } })
+        if addedCount > 0 { events.append(AuditEvent(.add, ["count": "\(addedCount)"])) }
+        if !purged.isEmpty { events.append(AuditEvent(.purge, items: purged)) }
+        let idle = try index.lastWrites()[author.id].map { now - $0 } ?? 0
         let entries = changes.values.sorted { $0.subject < $1.subject }
         let header = Segment.Header(writer: author.id, time: now, parents: state.heads, replaces: [])
         let segment = try Segment.stage(header, in: state.store, keys: state.keys) { try entries.forEach($0) }
+        // An entry for a change that a crash then cuts short is better than a change with none.
+        for event in events { state.audit(event) }
+        state.writeAuditEvents()
         for packWriter in packWriters { try packWriter.place() }
         try state.store.place([segment.file])
         do {
@@ -85,6 +123,7 @@ final class Transaction {
         } catch {
             state.storage.notices.post("The change is stored, but afterwards Coffer \(CofferError(error))")
         }
+        state.storage.vault.perhapsAddFiller(afterIdling: idle)
     }
 }
 
@@ -95,9 +134,9 @@ extension State {
 
     func write<Result>(_ body: (Transaction) throws -> Result) throws -> Result {
         try requireWritable()
-        let transaction = Transaction(index: index, author: try author(), now: now)
+        let transaction = Transaction(state: self, author: try author())
         let result = try body(transaction)
-        try transaction.commit(to: self)
+        try transaction.commit()
         return result
     }
 }

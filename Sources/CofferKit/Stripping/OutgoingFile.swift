@@ -9,8 +9,10 @@ struct OutgoingFile {
     var copy: CleanCopy?
     /// Why it leaves as it is although files are being stripped, as a clause. The user must be told.
     var whyNotCleaned: String?
+    /// What leaves in its place, with a watermark.
+    var replacement: [UInt8]?
 
-    var size: Int { copy?.size ?? blob.length }
+    var size: Int { replacement?.count ?? copy?.size ?? blob.length }
 
     func readOriginal(_ range: Range<Int>, _ body: (UnsafeRawBufferPointer) throws -> Void) throws {
         try storage.stream(blob, at: locations, range: range, body)
@@ -20,6 +22,7 @@ struct OutgoingFile {
     ///
     /// - Parameter progress: Told how many more of the original's bytes have been read.
     func write(to append: (UnsafeRawBufferPointer) throws -> Void, progress: (Int) throws -> Void) throws {
+        if let replacement { return try replacement.withUnsafeBytes(append) }
         var (pieces, position) = ((copy?.pieces ?? [.original(0..<blob.length)])[...], 0)
         func advance(through part: UnsafeRawBufferPointer) throws {
             let held = position..<position + part.count

@@ -6,9 +6,11 @@ import CofferStore
 ///
 /// It must stay on the thread that first used it, as its worker must.
 final class Stripper {
-    /// A file that may not leave, since it cannot be cleaned.
+    /// A file that may not leave, since it cannot be cleaned or watermarked.
     struct Refusal: Error {
         let clause: String
+        /// What could not be done to it.
+        var action = "stripped"
     }
 
     /// A video that is larger goes to the worker without the bulk of its media data.

@@ -13,7 +13,8 @@ public enum Stripping: String, Sendable, CaseIterable {
 extension Setting {
     package static let exportStrip = Setting(
         name: "export.strip", summary: "What export and share take out of pictures and videos: none, location or all",
-        standard: Stripping.nothing.rawValue
+        standard: Stripping.nothing.rawValue,
+        loosens: { old, new in Stripping.allCases.map(\.rawValue).prefix { $0 != old }.contains(new) }
     ) { Stripping(rawValue: $0.lowercased())?.rawValue }
 }
 

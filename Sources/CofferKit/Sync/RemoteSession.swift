@@ -28,9 +28,9 @@ final class RemoteSession {
     var expiredFiles: [String] = []
     var report = SyncReport()
 
-    init(_ remote: Remote, of storage: Storage, meter: TransferMeter) throws {
+    init(_ remote: Remote, of storage: Storage, meter: TransferMeter, to purpose: String?) throws {
         (self.remote, self.storage, self.meter) = (remote, storage, meter)
-        store = try storage.open(remote, monitor: meter.monitor)
+        store = try storage.open(remote, to: purpose, monitor: meter.monitor)
     }
 
     var isReadOnly: Bool { store is BackupFile }

@@ -29,6 +29,7 @@ package struct ServedObjects: ObjectStore {
 
     package func read(_ key: String, range: Range<Int>) throws -> [UInt8]? {
         let (name, role) = try parse(key)
+        try storage.withState { $0.audit(once: AuditEvent(.network, ["to": "serve"])) }
         let file =
             role == .pack
             ? try storage.open(pack: name)
@@ -48,6 +49,7 @@ package struct ServedObjects: ObjectStore {
         if role == .segment { try file.requireIntactSegment(name, on: storage.store.disk, keys: storage.keys) }
         try storage.withState { state in
             guard role == .pack || !state.isSound(name.id) else { return }
+            state.audit(once: AuditEvent(.network, ["to": "serve"]))
             try state.store.place([file])
             if role == .pack { try state.updatePackRecord { $0.didReceive([name]) } }
         }

@@ -10,6 +10,12 @@ extension Space {
     }
 
     package func backUp(to path: FilePath, monitor: Monitor) throws -> Int {
+        try lettingOut(AuditEvent(.backup, hashing: ["to": path.description])) { _ in
+            try writeBackup(to: path, monitor: monitor)
+        }
+    }
+
+    private func writeBackup(to path: FilePath, monitor: Monitor) throws -> Int {
         try withPublicErrors {
             guard try vault.disk.status(of: path, followingLinks: false) == nil else {
                 throw CofferError(
@@ -38,9 +44,10 @@ extension Space {
                 guard position >= segments.count else { return segments[position].file }
                 let name = packs[position - segments.count].name
                 if sessions == nil, try storage.withState({ try $0.packRecord() }) != PackRecord() {
-                    sessions = remotes.compactMap { try? RemoteSession($0, of: storage, meter: run.meter) }.filter {
-                        (try? $0.listPacks()) != nil
-                    }
+                    sessions = remotes.compactMap { try? RemoteSession($0, of: storage, meter: run.meter, to: "fetch") }
+                        .filter {
+                            (try? $0.listPacks()) != nil
+                        }
                 }
                 let neighbours = JoinedSources([storage.store] + (sessions ?? []).map { RemotePacks($0.store) })
                 if let file = try storage.open(pack: name), let (check, _) = try storage.check(of: name),

@@ -33,11 +33,13 @@ extension Space {
     /// The conflicts of the items outside the trash.
     public func conflicts() throws -> [Conflict] {
         let (names, releases) = try withState { state in
-            (
+            let conflicted = try state.index.ids(where: "conflict AND trash IS NULL").map(state.index.existingRecord)
+            if try conflicted.contains(where: { try state.rules.listing($0).isWithheld }) {
+                notify("This leaves out the conflicts of protected items: see `coffer reveal`.")
+            }
+            return (
                 Dictionary(try state.devices().map { ($0.id, $0.name) }) { $1 },
-                try state.index.ids(where: "conflict AND trash IS NULL").map {
-                    try state.index.existingRecord($0).release(by: .snippet)
-                }
+                try conflicted.map { try state.rules.release($0, by: .snippet) }
             )
         }
         return try releases.flatMap { release in
@@ -56,6 +58,7 @@ extension Space {
     /// Ends an item's conflicts, or that of one field. Returns the item, and then any copies.
     @discardableResult
     public func resolve(_ id: Item.ID, field: String? = nil, keeping choice: Conflict.Choice) throws -> [Item] {
+        _ = try open(id)
         let record = try withState { try $0.index.existingRecord(id) }
         let fields = record.entry.conflictingFields.filter {
             field == nil || $0 == field || Field.custom.member(in: $0) == field

@@ -15,7 +15,10 @@ extension Space {
             try vault.requireOutside(remote)
             _ = try identity()
             try storage.withState { try $0.syncRecord().requireRoom(for: remote) }
-            let store = try storage.open(remote, monitor: Monitor())
+            // A copy of everything will go there.
+            let store = try lettingOut(AuditEvent(.network, ["to": "add"], hashing: ["remote": location])) { _ in
+                try storage.open(remote, to: nil, monitor: Monitor())
+            }
             try store.prepare()
             _ = try store.list(ObjectRole.segment.folder)
             if try !isBackup && Checkpoint.exists(in: store, names: storage.withState { try $0.nameKeys() }) {
@@ -36,7 +39,7 @@ extension Space {
         try withPublicErrors {
             var remote = try remote(named: name)
             remote.credentials = credentials
-            _ = try storage.open(remote, monitor: Monitor()).list(ObjectRole.segment.folder)
+            _ = try storage.open(remote, to: "login", monitor: Monitor()).list(ObjectRole.segment.folder)
             try storage.withState { state in
                 try state.updateSyncRecord { record in
                     for position in record.remotes.indices where record.remotes[position].id == remote.id {

@@ -51,7 +51,7 @@ extension Space {
             )
         }
         while !left.isEmpty, let other = others.popLast() {
-            let session = try RemoteSession(other, of: storage, meter: TransferMeter(monitor))
+            let session = try RemoteSession(other, of: storage, meter: TransferMeter(monitor), to: "verify")
             left = try left.filter { name in
                 try monitor.checkCancellation()
                 return (try? session.covers(name)) != true
@@ -64,7 +64,9 @@ extension Space {
     }
 
     private func erase(_ remote: Remote, monitor: Monitor) throws -> Int {
-        let (store, names) = (try storage.open(remote, monitor: monitor), try storage.withState { try $0.nameKeys() })
+        let (store, names) = (
+            try storage.open(remote, to: "erase", monitor: monitor), try storage.withState { try $0.nameKeys() }
+        )
         var count = 0
         // Facts go first, so that what a cut leaves behind can no longer be opened.
         for role in [ObjectRole.checkpoint, .segment, .pack] {

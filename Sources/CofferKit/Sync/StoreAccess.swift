@@ -17,7 +17,9 @@ package struct StoreAccess: Sendable {
 }
 
 extension Space {
-    package func open(_ remote: Remote) throws -> any ObjectStore { try storage.open(remote, monitor: Monitor()) }
+    package func open(_ remote: Remote) throws -> any ObjectStore {
+        try storage.open(remote, to: "pair", monitor: Monitor())
+    }
 }
 
 extension Vault {

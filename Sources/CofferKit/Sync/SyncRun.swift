@@ -29,7 +29,7 @@ final class SyncRun {
             guard record.rotatedAway == 0 || options.onlyReceives else { throw RotationNotice.error }
             for remote in try record.chosenRemotes(options.remotes) {
                 do {
-                    allSessions.append(try RemoteSession(remote, of: storage, meter: meter))
+                    allSessions.append(try RemoteSession(remote, of: storage, meter: meter, to: nil))
                 } catch {
                     report.failed.append(Skipped(remote.name, because: error))
                 }
@@ -85,6 +85,11 @@ final class SyncRun {
             guard !state.health.isDamaged else { return }
             try state.introduce()
             try state.doUpkeep(remotes: remotePacks)
+            do {
+                try state.exchangeAuditHeads()
+            } catch let error where !(error is IndexFailure) {
+                report.warnings.append("the audit log's head did not travel: \(CofferError(error))")
+            }
         }
         try eachSession { if !$0.isReadOnly { try send(to: $0, oldKeys: oldKeys) } }
         try evict()
@@ -178,6 +183,10 @@ final class SyncRun {
                     )
                 }
                 incomplete.formUnion(half)
+                if session.report.sent + session.report.received > 0 {
+                    let counts = ["sent": "\(session.report.sent)", "received": "\(session.report.received)"]
+                    state.audit(AuditEvent(.sync, counts, hashing: ["remote": session.remote.location]))
+                }
                 report.sent += session.report.sent
                 report.received += session.report.received
                 report.warnings += session.report.warnings
@@ -231,8 +240,20 @@ extension State {
         }
     }
 
+    /// The packs that a remote was last seen to hold. An index that was built since, as a hidden space's mostly is, does
+    /// not know: packs go before their facts, so a remote that was brought up to date then has those that are as old.
+    func packs(on remote: Remote) throws -> Set<ObjectName> {
+        guard try index.lastListing(of: remote) == nil, remote.lastProblem.isEmpty else {
+            return try index.packs(on: remote)
+        }
+        let isUpToDate = known.keys.allSatisfy { remote.seen[$0] != nil }
+        return Set(
+            try index.packsInPlay().filter { remote.lastSync > 0 && (isUpToDate || $0.time < remote.lastSync) }.map(
+                \.name))
+    }
+
     func unsentCount(to remote: Remote) throws -> Int {
-        let there = try index.packs(on: remote)
+        let there = try packs(on: remote)
         return try known.keys.count { isSound($0) && remote.seen[$0] == nil }
             + index.packsInPlay().count { !$0.isDead && !there.contains($0.name) }
     }

@@ -47,7 +47,7 @@ extension Space {
             let packs =
                 try record.remotes.isEmpty && holdings == PackRecord()
                 ? [] : state.index.packsInPlay().filter { !$0.isDead }
-            let there = try record.remotes.map(state.index.packs(on:))
+            let there = try record.remotes.map(state.packs(on:))
             let single = packs.filter { pack in
                 // A peer also lists what it has evicted, which may be the very copy that this device relies on.
                 let isHeld = holdings.holds(pack.name)

@@ -26,7 +26,7 @@ extension Vault {
         }
     }
 
-    /// Brings a space's facts into an empty vault, or into one where this was begun before, and keeps the place as a
+    /// Brings a space's facts into a vault, which may be new, have other spaces, or have some of this one, and keeps the place as a
     /// remote. `Space.receive` then fetches the content.
     package func recover(
         phrase: RecoveryPhrase, from source: Remote, newPassphrase: Passphrase, cost: PassphraseCost = .standard,
@@ -40,14 +40,15 @@ extension Vault {
             kept.isBackup =
                 try Checkpoint.exists(in: store, names: [SpaceKeys(phrase).names])
                 || store.read(VaultHeader.fileName, range: 0..<1) != nil
-            guard try disk.status(of: headerPath) != nil else {
+            guard try exists() && holdsSpace(of: phrase) else {
                 var invitation = Invitation(phrase: phrase)
                 invitation.source = kept
-                return try join(invitation, passphrase: newPassphrase, cost: cost, monitor: monitor)
-            }
-            guard (try? requireSpace(of: phrase)) != nil else {
-                throw CofferError(
-                    .failed, "there is already a vault at \(root), with another space. Recover into an empty --vault.")
+                let space = try join(
+                    invitation, passphrase: newPassphrase, cost: cost, isRecovery: true, monitor: monitor)
+                if try !space.storage.isFirst() {
+                    space.notify("There was a vault at \(root) already, so this is a hidden space in it.")
+                }
+                return space
             }
             let space = try recover(phrase: phrase, newPassphrase: newPassphrase)
             try space.storage.withState { try $0.updateSyncRecord { $0.adopt(kept) } }

@@ -12,6 +12,8 @@ struct DeviceRecord: Equatable {
     var givenUp: Set<Segment.ID> = []
     /// The heads that pairing named, until they arrive.
     var expected: Set<Segment.ID> = []
+    /// Names and seals the audit log, which so outlasts a rotation and a move of the folder.
+    var auditKey = SecretKey.random()
 
     static func file(for keys: SpaceKeys, in vault: Vault) -> LocalFile {
         LocalFile("device record", under: keys.root, in: vault)
@@ -30,6 +32,7 @@ struct DeviceRecord: Equatable {
                 writer.key(identity.secret)
                 writer.raw(place)
                 for ids in [held, givenUp, expected] { writer.ids(ids) }
+                writer.key(auditKey)
             })
     }
 }
@@ -38,6 +41,6 @@ extension DeviceRecord {
     init(from reader: inout ByteReader) throws {
         self.init(
             identity: DeviceIdentity(secret: try reader.key()), place: Array(try reader.raw(SHA256.size)),
-            held: try reader.ids(), givenUp: try reader.ids(), expected: try reader.ids())
+            held: try reader.ids(), givenUp: try reader.ids(), expected: try reader.ids(), auditKey: try reader.key())
     }
 }

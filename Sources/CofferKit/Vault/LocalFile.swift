@@ -18,12 +18,18 @@ struct LocalFile: Sendable {
     private let disk: Disk
 
     init(_ purpose: String, under secret: SecretKey, in vault: Vault) {
+        self.init(purpose, under: secret, on: vault.disk, place: vault.localPath)
+    }
+
+    init(_ purpose: String, under secret: SecretKey, on disk: Disk, place: (ObjectName) -> FilePath) {
         name = ObjectName(derivedFrom: secret, for: Context("\(purpose) name"))
         key = secret.derived(for: Context("\(purpose) key"))
         context = Context(purpose, id: name.bytes)
-        path = vault.localPath(name)
-        disk = vault.disk
+        (path, self.disk) = (place(name), disk)
     }
+
+    /// Its sealed bytes.
+    func stored() throws -> [UInt8] { try disk.open(path).readToEnd(limit: SmallObject.largest) }
 
     func read<Value>(_ decode: (inout ByteReader) throws -> Value) throws -> Reading<Value> {
         guard try disk.status(of: path, followingLinks: false) != nil else { return .absent }

@@ -6,13 +6,13 @@ struct Slot {
     let localKey: SecretKey
     var isDuress = false
 
-    /// The slot that a passphrase would have at one cost. Working this out is the slow step of an unlock.
-    static func file(
-        for passphrase: Passphrase, cost: PassphraseCost, header: VaultHeader, secret: DeviceSecret, in vault: Vault
-    ) throws -> LocalFile {
-        let stretched = try cost.function.stretch(passphrase.bytes, salt: header.salt)
-        return LocalFile("slot", under: HMAC.bind(stretched, under: secret.key), in: vault)
+    /// The slot that a passphrase has, once it has been stretched at one cost.
+    static func file(for stretched: SecretKey, under secret: DeviceSecret, in vault: Vault) -> LocalFile {
+        LocalFile("slot", under: HMAC.bind(stretched, under: secret.key), in: vault)
     }
+
+    /// The second slot of a space that has no duress passphrase.
+    static func filler() -> (name: ObjectName, sealed: [UInt8]) { (.random(), Random.bytes(Padding.smallest)) }
 
     func encode(to writer: inout ByteWriter) {
         writer.key(localKey)

@@ -1,3 +1,4 @@
+import CofferPlatform
 import CofferReader
 import CofferStore
 import Glibc
@@ -18,6 +19,16 @@ package struct Surroundings: Sendable {
     /// Opens the kinds of store that CofferKit does not know, and gives nil for the others.
     package var openStore: @Sendable (Remote, StoreAccess) throws -> (any ObjectStore)? = { _, _ in nil }
     package var workerPath: @Sendable () -> String? = { Reader.locateWorker() }
+    package var isTraced: @Sendable () throws -> Bool = { try Machine.isTraced() }
+    /// The hardware addresses of this network's routers.
+    package var gateways: @Sendable () -> [String] = { Machine.gateways() }
+    /// Shows a PAM service's messages and answers its questions. Nil gives up.
+    package var converse: @Sendable (PAM.Message) -> [UInt8]? = { _ in nil }
+    /// Sees to it that `finishSweep` runs, without waiting for that.
+    package var sweepInBackground: @Sendable (Vault) -> Void = { vault in
+        Threads.detach { try? vault.finishSweep() }  // The next passphrase starts it again.
+    }
+    package var writesFiller = true
 
     package init() {}
 }

@@ -1,49 +1,26 @@
 import CofferCrypto
+import CofferPlatform
 import CofferStore
 
+/// Setting passphrases. Each setting spends one of the vault's tries.
 extension Vault {
-    static let wrongPassphrase = CofferError(
-        .locked, "wrong passphrase. If it is forgotten, run `coffer recover` with your twelve words.")
-
-    /// Opens the space that the passphrase belongs to.
-    public func unlock(_ passphrase: Passphrase) throws -> Space {
-        try withPublicErrors {
-            let entered = try enter(passphrase)
-            let opened = try entered.open(in: self)
-            let space = Space(vault: self, keys: opened.keys)
-            if opened.file.name != entered.newest.name {
-                do {
-                    try move(opened, to: entered.newest)
-                } catch {
-                    space.notify("The slot could not be moved to the vault's newest cost: \(CofferError(error))")
-                }
-            }
-            return space
-        }
-    }
-
-    /// Opens a space and gives its phrase too, which the agent cannot.
-    public func unlockWithPhrase(_ passphrase: Passphrase) throws -> (space: Space, phrase: RecoveryPhrase) {
-        try withPublicErrors {
-            let opened = try enter(passphrase).open(in: self)
-            guard let phrase = try opened.slot.phrase(in: self) else { throw MalformedData() }
-            return (Space(vault: self, keys: SpaceKeys(phrase)), phrase)
-        }
-    }
-
     /// Gives a space another passphrase, or raises the cost of the same one. No content is sealed again.
     public func changePassphrase(from old: Passphrase, to new: Passphrase, cost: PassphraseCost? = nil) throws {
         try withPublicErrors {
             try new.requireUsable()
-            let opened = try enter(old).open(in: self)
+            let (space, opened) = try admit(old)
             if let cost { try raiseCost(to: cost) }
-            let target = try enter(new)
-            try target.requireUnused(byOtherThan: opened.keys, in: self)
-            try move(opened, to: target.newest)
+            let target = try EnteredPassphrase(new, in: self)
+            try Gate(vault: self).spend()
+            _ = try move(opened, to: target.newest) {
+                try target.requireUnused(byOtherThan: opened.keys, keeping: \.isDuress)
+            }
+            try? space.withState { $0.audit(AuditEvent(.passphrase)) }
         }
     }
 
-    /// Sets a new passphrase for the phrase's space, and retires its old slots.
+    /// Sets a new passphrase for the phrase's space, and retires its old slots, that of any duress passphrase too.
+    /// It works with no tries left, and so does the new passphrase, until a wrong one is given.
     ///
     /// - Parameter newDeviceKey: Whether a lost device secret or vault header may be replaced. That ends every
     ///   other space's passphrase, so each must then be recovered from its own phrase. Intact ones are kept anyway.
@@ -53,24 +30,29 @@ extension Vault {
             try requireSpace(of: phrase)
             let keys = SpaceKeys(phrase)
             if newDeviceKey { try whileLocked(replaceLostKeyFiles) }
-            let target = try enter(newPassphrase)
-            try target.requireUnused(byOtherThan: keys, in: self)
+            let target = try EnteredPassphrase(newPassphrase, in: self)
+            let round = try Gate(vault: self).spend(withPhrase: true)
             var isOldSlotUnknown = false
             try whileLocked {
+                try target.requireUnused(byOtherThan: keys)
                 // Whichever side of an unfinished rotation this key is on, it is the one that the user has chosen.
                 try? KeyChange.settle(for: keys, in: self)
                 try disk.remove(KeyChange.file(for: keys, in: self).path)
                 let file = SlotRecord.file(for: keys, in: self)
                 let reading = try file.read(SlotRecord.init)
-                let record = reading.value
-                isOldSlotUnknown = try record == nil && !disk.list(file.path.parent).isEmpty
-                if record == nil { try setAside(file.path) }
-                try writeSlots(target.newest, leadingTo: phrase, replacing: record ?? SlotRecord())
+                let hasDeviceRecord = try disk.status(of: DeviceRecord.file(for: keys, in: self).path) != nil
+                var isNewHere = false
+                if case .absent = reading { isNewHere = !hasDeviceRecord }
+                isOldSlotUnknown = reading.value == nil && !isNewHere
+                if reading.value == nil { try setAside(file.path) }
+                var record = try reading.value ?? SlotRecord(isFirst: isFirstOrHasNone(keys))
+                (record.recoveredIn, record.takeover) = (round, nil)
+                try writeSlots(target.newest, leadingTo: phrase, replacing: record)
                 try DropBox(vault: self).publishKey(of: keys)
                 // With no local files at all, these objects were brought here, and this device starts from them.
-                let device = DeviceRecord.file(for: keys, in: self)
-                if case .absent = reading, try disk.status(of: device.path) == nil {
+                if isNewHere {
                     try DeviceRecord(place: DeviceRecord.place(of: self)).write(for: keys, in: self)
+                    try AuditLog.begin(for: keys, in: self)
                 }
             }
             let space = Space(vault: self, keys: keys)
@@ -79,28 +61,38 @@ extension Vault {
                     "Warning: the old passphrase's slot could not be found and deleted. Coffer refuses that passphrase, "
                         + "but it may still decrypt this folder. If that matters, run `coffer rotate`.")
             }
+            // Whatever keeps the state from being read is reported by the first use of the space.
+            try? space.withState { state in
+                state.audit(AuditEvent(.recover))
+                try state.dropUnlockConditions()
+            }
             return space
         }
     }
 
     /// Throws unless the vault holds a space of that phrase, in a format that this build reads.
     package func requireSpace(of phrase: RecoveryPhrase) throws {
-        _ = try headerIfIntact()
-        let keys = SpaceKeys(phrase)
-        let segments = try store.list(.segment).filter { keys.names.owns($0.name, as: .segment) }
-        for segment in segments { _ = try SegmentReader(segment, on: disk, keys: keys) }
-        guard try !segments.isEmpty || disk.status(of: DeviceRecord.file(for: keys, in: self).path) != nil else {
+        guard try holdsSpace(of: phrase) else {
             throw CofferError(.locked, "that phrase opens nothing in the vault at \(root). Nothing was changed.")
         }
     }
 
-    /// The one way in for a passphrase, whether it is being used or chosen. It does the same work for every one.
-    func enter(_ passphrase: Passphrase) throws -> EnteredPassphrase {
-        let (header, secret) = (try header(), try deviceSecret())
-        let files = try header.costs.map {
-            try Slot.file(for: passphrase, cost: $0, header: header, secret: secret, in: self)
-        }
-        return EnteredPassphrase(newest: files[files.count - 1], older: files.dropLast().reversed())
+    func holdsSpace(of phrase: RecoveryPhrase) throws -> Bool {
+        _ = try headerIfIntact()
+        // What a sweep has yet to delete must not be brought back to life, only to be deleted then.
+        if let secret = try? deviceSecret() { try Sweep(under: secret, in: self).finish() }
+        let keys = SpaceKeys(phrase)
+        let segments = try store.list(.segment).filter { keys.names.owns($0.name, as: .segment) }
+        for segment in segments { _ = try SegmentReader(segment, on: disk, keys: keys) }
+        return try !segments.isEmpty || disk.status(of: DeviceRecord.file(for: keys, in: self).path) != nil
+    }
+
+    /// For a space with no slot record: whether the drop key or the index is its own, or there is no sign of a first.
+    func isFirstOrHasNone(_ keys: SpaceKeys) throws -> Bool {
+        let box = DropBox(vault: self)
+        return try box.recipient() == DropBox.identity(of: keys).recipient
+            || disk.status(of: SealedPages.Files(for: keys, in: self).root) != nil
+            || disk.status(of: box.keyPath) == nil && disk.list(root / "index").isEmpty
     }
 
     /// Writes a space's slot, its second slot and its phrase record afresh. The caller holds the lock.
@@ -108,26 +100,33 @@ extension Vault {
         let slot = Slot(localKey: .random())
         let phraseRecord = slot.phraseRecord(in: self)
         let sealedPhrase = phraseRecord.seal { $0.secret(phrase.entropy) }
-        let files = [
-            (file.name, file.seal(slot.encode)), (ObjectName.random(), Random.bytes(Padding.smallest)),
-            (phraseRecord.name, sealedPhrase),
-        ]
         var record = old
-        try record.replace(with: files, for: SpaceKeys(phrase), in: self)
+        try record.replace(
+            with: [(file.name, file.seal(slot.encode)), Slot.filler(), (phraseRecord.name, sealedPhrase)],
+            for: SpaceKeys(phrase), in: self)
     }
 
-    private func move(_ opened: OpenedSlot, to target: LocalFile) throws {
+    /// - Parameter check: Runs first, under the same lock.
+    func move(_ opened: OpenedSlot, to target: LocalFile, after check: () throws -> Void = {}) throws -> OpenedSlot {
         try whileLocked {
-            guard var record = try SlotRecord.file(for: opened.keys, in: self).read(SlotRecord.init).value else {
-                throw CofferError(.damaged, "the record of this space's slots is damaged. Run `coffer recover`.")
-            }
-            let phraseRecord = opened.slot.phraseRecord(in: self).name
-            // Otherwise another command has changed the slots since, or a recovery was cut short.
-            guard record.files.last?.name == phraseRecord, try disk.status(of: opened.file.path) != nil else {
-                throw CofferError(.failed, "this space's passphrase was being changed. Run `coffer recover` to set it.")
-            }
+            try check()
+            var record = try currentRecord(of: opened)
             try record.replace(with: [(target.name, target.seal(opened.slot.encode))], for: opened.keys, in: self)
+            return OpenedSlot(file: target, slot: opened.slot, phrase: opened.phrase, keys: opened.keys, record: record)
         }
+    }
+
+    /// The caller holds the lock.
+    func currentRecord(of opened: OpenedSlot) throws -> SlotRecord {
+        guard let record = try SlotRecord.read(for: opened.keys, in: self) else {
+            throw CofferError(.damaged, "the record of this space's slots is damaged. Run `coffer recover`.")
+        }
+        let phraseRecord = opened.slot.phraseRecord(in: self).name
+        // Otherwise another command has changed the slots since, or a recovery was cut short.
+        guard record.files.last?.name == phraseRecord, try disk.status(of: opened.file.path) != nil else {
+            throw CofferError(.failed, "this space's passphrase was being changed. Run `coffer recover` to set it.")
+        }
+        return record
     }
 
     /// The cost that new slots get.
@@ -159,7 +158,9 @@ extension Vault {
             try disk.rename(fresh, to: headerPath, replacing: false)
             try disk.flushFolder(root)
         }
-        if try DeviceSecret.read(from: self) == nil {
+        var secret: DeviceSecret?
+        do { secret = try DeviceSecret.read(from: self) } catch is PlatformError {}
+        if secret == nil {
             try setAside(root / DeviceSecret.fileName)
             try DeviceSecret.random().write(to: self)
         }
@@ -169,47 +170,5 @@ extension Vault {
     func setAside(_ path: FilePath) throws {
         guard try disk.status(of: path, followingLinks: false) != nil else { return }
         try disk.rename(path, to: path.adding(suffix: ".damaged-\(Random.bytes(4).hex)"), replacing: false)
-    }
-}
-
-struct OpenedSlot {
-    let file: LocalFile
-    let slot: Slot
-    let keys: SpaceKeys
-}
-
-/// The slots that a passphrase would have, one for each of the vault's costs.
-struct EnteredPassphrase {
-    let newest: LocalFile
-    let older: [LocalFile]
-
-    func open(in vault: Vault) throws -> OpenedSlot {
-        for file in [newest] + older {
-            let reading = try file.read(Slot.init)
-            if case .absent = reading { continue }
-            guard let slot = reading.value, let phrase = try slot.phrase(in: vault) else {
-                throw CofferError(
-                    .damaged,
-                    "the passphrase is right, but its slot or phrase record in \(file.path.parent) is damaged. "
-                        + "Your items are not affected: run `coffer recover` with your twelve words.")
-            }
-            // A recovery that had lost the slot record could not delete this slot, and has retired it all the same.
-            let record = try SlotRecord.file(for: SpaceKeys(phrase), in: vault).read(SlotRecord.init).value
-            guard record?.names.contains(file.name) != false else { continue }
-            return OpenedSlot(file: file, slot: slot, keys: SpaceKeys(phrase))
-        }
-        throw Vault.wrongPassphrase
-    }
-
-    /// A new passphrase may not take the place of another space's.
-    func requireUnused(byOtherThan keys: SpaceKeys, in vault: Vault) throws {
-        let own = try SlotRecord.file(for: keys, in: vault).read(SlotRecord.init).value?.names ?? []
-        for file in [newest] + older where !own.contains(file.name) {
-            let reading = try file.read(Slot.init)
-            if case .absent = reading { continue }
-            guard let phrase = try reading.value?.phrase(in: vault), SpaceKeys(phrase).root == keys.root else {
-                throw CofferError(.failed, "that passphrase cannot be used in this vault. Choose another.")
-            }
-        }
     }
 }

@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferPlatform
 import CofferStore
 
 /// One folder on one device, which holds spaces. A vault by itself reads and writes nothing: unlock a `Space`.
@@ -49,9 +50,13 @@ public struct Vault: Sendable {
                 let secret = DeviceSecret.random()
                 try secret.write(to: self)
                 try begin(keys)
+                try AuditLog.begin(for: keys, in: self)
+                let stretched = try cost.function.stretch(passphrase.bytes, salt: header.salt)
+                let slot = Slot.file(for: stretched, under: secret, in: self)
+                try writeSlots(slot, leadingTo: phrase, replacing: SlotRecord(isFirst: true))
                 try DropBox(vault: self).publishKey(of: keys)
-                let slot = try Slot.file(for: passphrase, cost: cost, header: header, secret: secret, in: self)
-                try writeSlots(slot, leadingTo: phrase, replacing: SlotRecord())
+                try Gate(vault: self).begin()
+                try writeStockOfFiller()
                 try disk.rename(unfinished, to: headerPath, replacing: false)
                 try disk.flushFolder(root)
             }
@@ -90,10 +95,16 @@ public struct Vault: Sendable {
     }
 
     func deviceSecret() throws -> DeviceSecret {
-        guard let secret = try DeviceSecret.read(from: self) else {
-            throw Self.keyFileDamaged(root / DeviceSecret.fileName)
+        do {
+            if let secret = try DeviceSecret.read(from: self) { return secret }
+        } catch let error as PlatformError {
+            let home = try DeviceSecret.home(in: self)?.place == .keyring ? "keyring" : "TPM"
+            throw CofferError(
+                error.cause == .absent ? .damaged : .locked,
+                "the \(home) does not give the device secret, so no passphrase can open the vault: \(error). If that "
+                    + "is for good, run `coffer recover --new-device-key` with your twelve words.")
         }
-        return secret
+        throw Self.keyFileDamaged(root / DeviceSecret.fileName)
     }
 
     package func exists() throws -> Bool { try disk.status(of: headerPath) != nil }

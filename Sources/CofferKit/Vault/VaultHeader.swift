@@ -28,6 +28,9 @@ struct VaultHeader: Sendable {
         guard stored.check == check else { return nil }
     }
 
+    /// Tells this vault from an earlier one in the same folder.
+    var shortName: [UInt8] { Array(SHA256.hash(salt).prefix(4)) }
+
     var encoded: [UInt8] {
         let costs = costs.map { #"{"mebibytes":\#($0.mebibytes),"passes":\#($0.passes)}"# }.joined(separator: ",")
         return Array(

@@ -23,8 +23,11 @@ extension Vault {
         if findings[0].level != .missing {
             findings.append(
                 finding("device secret") {
-                    _ = try deviceSecret()
-                    return (.ok, "in the vault's folder")
+                    let place = try deviceSecret().home.place
+                    return (
+                        .ok,
+                        place == .file ? "in the vault's folder" : place == .keyring ? "in the keyring" : "in the TPM"
+                    )
                 })
             findings.append(finding("permissions", permissions))
             findings.append(finding("objects", objectSizes))

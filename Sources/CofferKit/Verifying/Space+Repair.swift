@@ -7,7 +7,7 @@ extension Space {
     ///   files stay, but content that only they referred to is freed for good.
     public func repair(givingUpLostSegments: Bool = false, monitor: Monitor = Monitor()) throws -> VerifyReport {
         var report = try verify(monitor: monitor)
-        var repairs = try withState { try $0.setAsideDamagedLists() }
+        var repairs = try withState { try $0.setAsideDamagedRecords() }
         if !report.problems.isEmpty {
             repairs += try withPublicErrors { try mendFromRemotes(after: report, monitor: monitor) }
             if !repairs.isEmpty { report = try verify(monitor: monitor) }
@@ -17,7 +17,10 @@ extension Space {
             if try withPublicErrors(renewDropKey) { repairs.append("Wrote the public drop key again.") }
             repairs += try repairPacks(after: report, monitor: monitor)
         }
-        if !repairs.isEmpty { report = try verify(monitor: monitor) }
+        if !repairs.isEmpty {
+            try withState { $0.audit(AuditEvent(.repair)) }
+            report = try verify(monitor: monitor)
+        }
         report.repairs = repairs
         return report
     }
@@ -49,15 +52,18 @@ extension Space {
 }
 
 extension State {
-    fileprivate func setAsideDamagedLists() throws -> [String] {
+    fileprivate func setAsideDamagedRecords() throws -> [String] {
         let lists = [
             (SyncRecord.file, "Set aside the list of remotes: add them again."),
             (PackRecord.file, "Set aside the list of packs that are elsewhere."),
         ]
-        return try lists.filter { try $0.0(keys, storage.vault).isDamaged() }.map { file, message in
-            try storage.vault.setAside(file(keys, storage.vault).path)
-            return message
-        }
+        let log = try record.map { try AuditLog(of: $0, in: storage.vault).unreadableFiles() } ?? []
+        for file in log { try storage.vault.setAside(file.path) }
+        return try log.map { _ in "Set aside part of the audit log: see `coffer audit verify`." }
+            + lists.filter { try $0.0(keys, storage.vault).isDamaged() }.map { file, message in
+                try storage.vault.setAside(file(keys, storage.vault).path)
+                return message
+            }
     }
 
     fileprivate func repairSegments(givingUp: Bool) throws -> [String] {

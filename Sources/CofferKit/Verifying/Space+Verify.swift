@@ -9,7 +9,7 @@ extension Space {
                 try state.index.database.pages?.verify()
                 try state.catchUp(rereading: true)
                 var report = VerifyReport(lostSegments: state.health.lost.count + state.health.awaited.count)
-                report.problems = try (state.health.problems + keyFileProblems()).map {
+                report.problems = try (state.health.problems + keyFileProblems() + state.auditFileProblems()).map {
                     .init(description: $0, item: nil)
                 }
                 return report
@@ -27,7 +27,7 @@ extension Space {
         } catch let error as CofferError {
             problems.append(error.description)
         }
-        if try DropBox(vault: vault).recipient() != DropBox.identity(of: keys).recipient {
+        if try storage.isFirst() && DropBox(vault: vault).recipient() != DropBox.identity(of: keys).recipient {
             problems.append(
                 "the public drop key, drop.pub, is missing or not this space's. `coffer verify --repair` writes it again."
             )
@@ -81,7 +81,9 @@ extension Space {
                     report.bytes += blob.length
                 } catch let error as CofferError where error.code == .damaged {
                     report.problems.append(
-                        .init(description: error.description, item: try record.release(by: .listing).item))
+                        .init(
+                            description: error.description, item: try storage.withState { try $0.rules.listing(record) }
+                        ))
                     report.damagedPacks.formUnion(locations.map(\.pack))
                     if Field.isRemade(field) {
                         report.itemsToReadAgain[record.id, default: []].append(Field(name: field))
@@ -118,6 +120,14 @@ extension Space {
             let description =
                 "pack \(name) is missing, cut or altered. `coffer verify --repair` rewrites it, if the items in it are whole."
             report.problems.append(.init(description: description, item: nil))
+        }
+    }
+}
+
+extension State {
+    fileprivate func auditFileProblems() throws -> [String] {
+        try (record.map { try AuditLog(of: $0, in: storage.vault).unreadableFiles() } ?? []).map {
+            "part of the audit log, local/\($0.name), is damaged or missing. `coffer verify --repair` sets it aside."
         }
     }
 }

@@ -27,7 +27,8 @@ extension Space {
                 if report.sent > 0 { repairs.append("Sent \(counted(report.sent, "object")) to \(name).") }
             }
             var report = try storage.whileSyncing(monitor: monitor) {
-                try RemoteSession(self.remote(named: name), of: storage, meter: TransferMeter(monitor)).verify()
+                try RemoteSession(self.remote(named: name), of: storage, meter: TransferMeter(monitor), to: "verify")
+                    .verify()
             }
             report.repairs = repairs
             if repairing { report.problems += try verify(monitor: monitor).problems }
@@ -138,7 +139,7 @@ extension RemoteSession {
                 try PackCheck($0.name, in: state.index)
             }
             for (pack, blobs) in damaged + absent.map({ ($0.pack, $0.liveBlobs) }) {
-                let items = try state.index.listing(
+                let items = try state.listing(
                     of: Array(
                         Set(
                             blobs.flatMap {

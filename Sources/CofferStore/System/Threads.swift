@@ -28,6 +28,19 @@ package enum Threads {
         }
     }
 
+    /// Runs `body` on a thread that nobody waits for, or here if none can be started.
+    package static func detach(_ body: @escaping @Sendable () -> Void) {
+        var thread = pthread_t()
+        let job = Unmanaged.passRetained(Job(body))
+        let status = pthread_create(
+            &thread, nil,
+            { job in
+                if let job { Unmanaged<Job>.fromOpaque(job).takeRetainedValue().body() }
+                return nil
+            }, job.toOpaque())
+        if status == 0 { pthread_detach(thread) } else { job.takeRetainedValue().body() }
+    }
+
     /// Produces parts `0..<count` on several threads, and consumes them one at a time and in order.
     ///
     /// `makeProducer` runs once on each thread. A thread produces its next part only after its last was consumed,

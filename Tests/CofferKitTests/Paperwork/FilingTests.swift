@@ -130,7 +130,7 @@ struct FilingTests {
             try vault.edit(learned.id) { $0.removedTags = ["water"] }
             #expect(
                 try vault.space.read([learned.id]).read[0].tags == [] && vault.add("d.txt", text: water(4)).tags == [])
-            try vault.space.set("filing.auto", to: "off")
+            try vault.confirmed().set("filing.auto", to: "off")
             #expect(try vault.add("e.txt", text: water(5)).type == nil)
         }
     }

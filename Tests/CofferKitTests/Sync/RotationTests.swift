@@ -9,7 +9,7 @@ struct RotationTests {
     func aRotationSurvivesACrashAtEveryStep(fault: FaultyDisk.Fault) throws {
         let base = try Fixture()
         let item = try base.add("zanzibar.bin", noise(9000))
-        let slot = try base.vault.enter(Fixture.passphrase).open(in: base.vault).slot
+        let slot = try base.vault.open(Fixture.passphrase).opened.slot
         try CrashTests().atEveryStep(fault, atLeast: 60) { disk, step in
             let (copy, phrase) = (try Fixture(copying: base, on: disk.disk), RecoveryPhrase.random())
             let isDone = (try? copy.vault.rotate(copy.space.storage, slot: slot, to: phrase, removing: nil)) != nil

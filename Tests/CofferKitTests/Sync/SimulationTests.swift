@@ -49,7 +49,7 @@ private struct History {
         let first = try Fixture()
         try first.space.withState { try $0.updateSyncRecord { $0.remotes = [Remote(name: "store", location: "test")] } }
         devices = try [first] + (0..<2 + seed % 3).map { _ in try Fixture(copying: first) }
-        (slot, phrase) = (try first.vault.enter(Fixture.passphrase).open(in: first.vault).slot, first.phrase)
+        (slot, phrase) = (try first.vault.open(Fixture.passphrase).opened.slot, first.phrase)
     }
 
     /// As a new process finds it, under whichever key its passphrase leads to.

@@ -1,11 +1,10 @@
 import CSystem
-import CofferStore
 import Glibc
 
 /// Another program, started with default signal handling and no open file but its standard streams.
 ///
 /// It is reaped only on release, so until then its id and its group's cannot pass to another process.
-final class Subprocess {
+package final class Subprocess {
     private let id: pid_t
     private let hasOwnGroup: Bool
 
@@ -13,7 +12,7 @@ final class Subprocess {
     ///   - command: A name to look for in PATH, and its arguments.
     ///   - changes: Variables to set in the environment.
     ///   - streams: Its standard input, output and error. It shares this process's where one is nil.
-    init(
+    package init(
         _ command: [FilePath], setting changes: [String: FilePath] = [:],
         streams: (input: File?, output: File?, errors: File?) = (nil, nil, nil), inOwnGroup: Bool = false
     ) throws {
@@ -36,7 +35,7 @@ final class Subprocess {
     deinit { waitpid(id, nil, WNOHANG) }
 
     /// Its exit status as a shell gives it, or nil if it still runs when the time is up.
-    func wait(for time: Duration) -> Int32? {
+    package func wait(for time: Duration) -> Int32? {
         let deadline = ContinuousClock.now + time
         var pause: UInt32 = 500
         while true {
@@ -52,11 +51,12 @@ final class Subprocess {
     }
 
     /// Signals it, and if it has a group of its own, all that it has started.
-    func send(_ number: Int32) { kill(hasOwnGroup ? -id : id, number) }
+    package func send(_ number: Int32) { kill(hasOwnGroup ? -id : id, number) }
 
     /// Where a shell would find a program.
-    static func locate(_ name: String) -> FilePath? {
-        let folders = (Invocation.environment("PATH") ?? FilePath("/usr/bin:/bin")).bytes.split(separator: 0x3A)
+    package static func locate(_ name: String) -> FilePath? {
+        let folders = (getenv("PATH").map { FilePath(cString: $0) } ?? FilePath("/usr/bin:/bin")).bytes.split(
+            separator: 0x3A)
         let paths = name.contains("/") ? [FilePath(name)] : folders.map { FilePath(bytes: Array($0)) / name }
         return paths.first { $0.withCString { access($0, X_OK) } == 0 }
     }
