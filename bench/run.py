@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 import codes
+import protecting
 import scanning
 import storing
 import syncing
@@ -18,6 +19,8 @@ BENCHMARKS = {
     "sync": syncing.first_sync,
     "change": syncing.one_change,
     "code": codes.one_code,
+    "audit": protecting.auditing,
+    "hidden": protecting.unlocking,
     "thumbnails": thumbnails.camera_photos,
     "scan": scanning.scanned_pdf,
 }
