@@ -82,6 +82,28 @@ export function upload(file, filing, { onProgress, signal } = {}) {
   return answered(() => new Promise(attempt));
 }
 
+/**
+ * Shows a picture in `image`. Unlike `src`, this says why it was refused, and can be called off.
+ * @param {HTMLImageElement} image
+ * @param {string} path
+ * @param {{side?: number, signal?: AbortSignal}} [options]
+ * @returns {Promise<void>}
+ */
+export async function loadPicture(image, path, { side, signal } = {}) {
+  let url;
+  try {
+    const response = await fetch(address(path, { side }), { headers, signal, cache: 'no-store' });
+    if (response.headers.get('Content-Type')?.includes('json')) throw new ApiError((await response.json()).error);
+    image.src = url = URL.createObjectURL(await response.blob());
+    await new Promise((resolve, reject) => Object.assign(image, { onload: resolve, onerror: reject }));
+  } catch (error) {
+    if (error instanceof ApiError) throw error;
+    throw new ApiError({ code: 'failed', message: 'The picture could not be shown.', cancelled: signal?.aborted });
+  } finally {
+    if (url) URL.revokeObjectURL(url);
+  }
+}
+
 /** @type {(path: string, params?: object) => string} An address for `src`, where no header can be sent. */
 export const mediaURL = (path, params) => address(path, { ...params, token });
 
