@@ -28,7 +28,7 @@ def test_the_profile_holds_no_plaintext(vault, open_app):
 
     file = vault.write(f"{WORDS['file name']}.txt", f"The account of {WORDS['file text']} is closed.")
     with page.expect_file_chooser() as chooser:
-        page.get_by_role("button", name="Upload").first.click()
+        button(page, "Choose files").click()
     chooser.value.set_files(file)
     page.get_by_role("searchbox").first.press_sequentially(WORDS["search"])
     page.keyboard.press("Enter")

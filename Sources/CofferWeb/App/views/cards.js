@@ -1,12 +1,13 @@
 // Cards: a list with the numbers masked, or one card opened.
 import { api } from '../core/api.js';
 import { button, emptyState, fill, h } from '../core/dom.js';
-import { on, state } from '../core/store.js';
+import { on } from '../core/store.js';
 import { report } from '../core/toast.js';
 import { cardDetails, cardFace } from './cards/details.js';
 import { cardDialog } from './cards/form.js';
 import { live } from './parts/live.js';
 import { trashItem } from './parts/trash.js';
+import { whenWithdrawn } from './parts/withdrawal.js';
 
 const MOST = 1000;
 const byPinThenTitle = (a, b) => Boolean(b.pinned) - Boolean(a.pinned) || a.title.localeCompare(b.title);
@@ -35,6 +36,7 @@ export function mount(root, { signal, params }) {
     if (signal.aborted) return;
     opened?.abort();
     opened = new AbortController();
+    whenWithdrawn(id, close, opened.signal);
     const edit = async () => await cardDialog(card, opened.signal) && open(id);
     const back = button('All cards', () => {
       close();
@@ -56,10 +58,7 @@ export function mount(root, { signal, params }) {
         button('Add your first card', add))));
 
   on('change', refresh, signal);
-  on('reveal', () => {
-    if (opened && !state.revealed) close();
-    refresh();
-  }, signal);
+  on('reveal', refresh, signal);
   signal.addEventListener('abort', () => opened?.abort());
   close();
   if (params?.id) open(params.id).catch(report);

@@ -8,6 +8,7 @@ import { Draft } from './notes/draft.js';
 import { noteEditor } from './notes/editor.js';
 import { choice } from './parts/controls.js';
 import { live } from './parts/live.js';
+import { whenWithdrawn } from './parts/withdrawal.js';
 
 const PAGE = 200;
 const changed = (note) => note.modified ?? note.added ?? '';
@@ -60,13 +61,22 @@ export function mount(root, { signal, params }) {
 
   function close() {
     current?.ending.abort();
-    current?.draft?.save().catch((error) => {
+    const saving = current?.draft?.save().catch((error) => {
       toast(`A note is not saved yet, and Coffer will keep trying: ${error.message}`, { error: true });
     });
     current = null;
     view.classList.remove('has-note');
     pane.replaceChildren(emptyState('note', 'No note is open', 'Choose one from the list, or start a new one.'));
     markCurrent();
+    return saving;
+  }
+
+  // Saving the last of the typing may ask for the passphrase again, and then the writing can go on.
+  async function hide() {
+    const { id, draft } = current;
+    const wasTyping = draft.isDirty;
+    await close();
+    if (wasTyping && state.revealed && !current && !signal.aborted) open(id);
   }
 
   async function open(id) {
@@ -80,6 +90,7 @@ export function mount(root, { signal, params }) {
       const note = id && await api.get(`/notes/${id}`);
       if (current !== opening) return;
       opening.draft = (id && Draft.waiting(id)) || new Draft(note);
+      if (note?.item.protected) whenWithdrawn(id, hide, opening.ending.signal);
       noteEditor(pane, opening.draft, { signal: opening.ending.signal, close });
     } catch (error) {
       if (current !== opening) return;
@@ -111,10 +122,7 @@ export function mount(root, { signal, params }) {
   search.addEventListener('input', refresh);
   shelf.addEventListener('change', refresh);
   on('change', refresh, signal);
-  on('reveal', () => {
-    if (!state.revealed && current?.draft?.item?.protected) close();
-    refresh();
-  }, signal);
+  on('reveal', refresh, signal);
   signal.addEventListener('abort', close);
   root.replaceChildren(view);
   if (params?.id) open(params.id);

@@ -6,6 +6,10 @@ import { filled, tagChanges, textInput, tickBox } from '../parts/controls.js';
 import { trashItem } from '../parts/trash.js';
 import { nameOf } from './tile.js';
 
+async function importFile(file) {
+  return api.post('/codes/import', { files: [{ name: file.name, data: await toBase64(file) }] });
+}
+
 /**
  * @param {AbortSignal} signal
  * @returns {Promise<void>}
@@ -15,14 +19,11 @@ export function addCodeDialog(signal) {
   const picture = h('input', { type: 'file', accept: 'image/*' });
 
   async function send() {
-    const [file] = picture.files;
-    if (file) return api.post('/codes/import', { files: [{ name: file.name, data: await toBase64(file) }] });
+    if (picture.files.length > 0) return importFile(picture.files[0]);
     const typed = filled(secret, 'Type the secret, or choose a picture of the QR code.').trim();
-    const isAddress = /^otpauth(-migration)?:/i.test(typed);
-    if (!isAddress && !account.value.trim()) filled(issuer, 'Say which service the code is for.');
-    return api.post('/codes', {
-      secret: typed, issuer: issuer.value.trim() || undefined, account: account.value.trim() || undefined,
-    });
+    if (/^otpauth(-migration)?:/i.test(typed)) return importFile(new File([typed], 'the address'));
+    if (!account.value.trim()) filled(issuer, 'Say which service the code is for.');
+    return api.post('/codes', { secret: typed, issuer: issuer.value.trim(), account: account.value.trim() });
   }
 
   async function run() {

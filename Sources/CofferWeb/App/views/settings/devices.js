@@ -1,11 +1,10 @@
 // Letting a device in, and shutting one out.
 import { api } from '../../core/api.js';
 import { dialog } from '../../core/dialog.js';
-import { button, emptyState, field, fill, h } from '../../core/dom.js';
+import { button, emptyState, fill, h } from '../../core/dom.js';
 import { hasEnded } from '../../core/locking.js';
 import { refreshState } from '../../core/store.js';
-import { toast } from '../../core/toast.js';
-import { cautions, filled, textInput } from '../parts/controls.js';
+import { cautions } from '../parts/controls.js';
 import { currentPassphrase } from '../parts/passphrase.js';
 import { poll } from '../parts/poll.js';
 import { newPhraseDialog } from './new-phrase.js';
@@ -52,20 +51,6 @@ export async function pairDialog() {
   if (!hasEnded()) await api.post('/pairing/stop');
 }
 
-/** @returns {Promise<void>} */
-export async function joinAgainDialog() {
-  const [code, passphrase] = [textInput(), currentPassphrase()];
-  const run = () => api.post('/join', { code: filled(code, 'Type the code.').trim(), passphrase: passphrase.read() });
-  await dialog({
-    title: 'Join again',
-    body: [
-      field('Pairing code', code, 'Choose “Pair a device” on the device that changed the key.'), passphrase.node,
-    ],
-    actions: [{ label: 'Join', kind: 'primary', run }],
-  });
-  await refreshState();
-}
-
 /**
  * Gives the space a new phrase and key.
  * @param {{id: string, name: string}} [device] One to shut out.
@@ -83,8 +68,5 @@ export async function rotateDialog(device) {
     action: device ? 'Shut it out' : 'Change the key',
     run: (phrase) => api.post('/rotate', { passphrase: passphrase.read(), phrase, device: device?.id }),
   });
-  if (!result) return;
-  const unreached = result.failed?.length > 0 ? ' Not every place was reached, so sync again soon.' : '';
-  toast(`The key is changed.${unreached}`, { stay: Boolean(unreached) });
-  await refreshState();
+  if (result) await refreshState();
 }

@@ -9,7 +9,7 @@ import { toast } from '../../core/toast.js';
 import { cautions, filled, textInput, tickBox } from '../parts/controls.js';
 import { live } from '../parts/live.js';
 import { placeFields } from '../parts/place.js';
-import { joinAgainDialog, pairDialog, rotateDialog } from './devices.js';
+import { pairDialog, rotateDialog } from './devices.js';
 import { group, row, settingRow } from './rows.js';
 
 const THIS_DEVICE = [
@@ -52,10 +52,9 @@ async function removePlace({ name }) {
   }
 }
 
-function warnings(status, act) {
+function banners(status) {
   return [
-    status.must_join_again && warning('The key was changed on another device, so this one must join again.',
-      act('Join again', joinAgainDialog)),
+    status.must_join_again && warning('Another device has changed the key. Run “coffer device join” on this one.'),
     status.conflicts > 0 && warning(`${counted(status.conflicts, 'item')} changed in two places at once.`,
       button('Compare', () => go('conflicts'))),
     status.backup_stale && warning('The last backup is over a week old.'),
@@ -85,7 +84,7 @@ export function syncSection(signal) {
   const overview = h('div');
   const act = (label, run, options) => button(label, () => run().finally(refresh), options);
   const refresh = live(overview, signal, () => api.get('/status'), (status) => h('div', { class: 'stack' },
-    warnings(status, act),
+    banners(status),
     group('Places',
       status.remotes.map((remote) => placeRow(remote, act)),
       row(status.remotes.length > 0 ? 'Another place' : 'No copy anywhere else',
