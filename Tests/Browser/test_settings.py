@@ -34,7 +34,9 @@ def test_a_setting_is_stored_and_loosening_one_asks_for_the_passphrase(vault, op
     field(page, "Folder").fill("Health")
     button(page, "Mark").click()
     expect(button(page, "Unmark")).to_be_visible()
-    assert vault.json("mark") == [{"folder": "Health", "marks": ["protected"]}]
+    assert vault.json("mark", "--passphrase-file", vault.passphrase_file) == [
+        {"folder": "Health", "marks": ["protected"]}
+    ]
 
     button(page, "Audit log").click()
     expect(page.get_by_text("is whole")).to_be_visible()

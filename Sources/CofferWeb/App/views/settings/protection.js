@@ -61,14 +61,23 @@ function markDialog() {
   });
 }
 
+// Null while the list needs the passphrase, for which merely opening the section should not ask.
+const markedFolders = () => api.get('/folders/marks', {}, { ask: false }).catch((error) => {
+  if (!error.need) throw error;
+  return null;
+});
+
 function markGroup(signal) {
   const list = h('div');
-  const markRow = (folder, mark) => row(folder, new Map(MARKS).get(mark) ?? mark,
-    button('Unmark', () => api.post('/folders/unmark', { folder, mark }).then(refresh)));
-  const refresh = live(list, signal, () => api.get('/folders/marks'), (folders) => h('div',
-    folders.map(({ folder, marks }) => marks.map((mark) => markRow(folder, mark))),
-    row(folders.length > 0 ? 'Another folder' : 'No folder is marked', 'A mark covers all that is in a folder.',
-      button('Mark a folder', () => markDialog().then(refresh), { icon: 'plus' }))));
+  const markRow = (folder, name) => row(folder, new Map(MARKS).get(name) ?? name,
+    button('Unmark', () => api.post('/folders/unmark', { folder, mark: name }).then(refresh)));
+  const mark = button('Mark a folder', () => markDialog().then(refresh), { icon: 'plus' });
+  const refresh = live(list, signal, markedFolders, (folders) => h('div',
+    folders?.map(({ folder, marks }) => marks.map((each) => markRow(folder, each))),
+    folders
+      ? row(folders.length > 0 ? 'Another folder' : 'No folder is marked', 'A mark covers all that is in it.', mark)
+      : row('The list needs your passphrase', 'A mark covers all that is in a folder.',
+        button('Show the list', () => api.get('/folders/marks').then(refresh), { icon: 'eye' }), mark)));
   on('reveal', refresh, signal);
   return group('Marked folders', list);
 }
