@@ -86,8 +86,8 @@ export function spaceDialog(items) {
   const run = async () => {
     const body = { items: idsOf(items), passphrase: required(input, 'Type the other space’s passphrase.') };
     const { moved, unfinished } = await api.post('/items/move', body);
-    if (unfinished?.length ?? unfinished) toast('Some were not moved. Move them again to finish.', { stay: true });
-    return changed(`Moved ${counted(moved.length ?? moved, 'item')}.`);
+    if (unfinished) toast(`Sealed traces are still on the disk: ${unfinished}`, { stay: true });
+    return changed(`Moved ${counted(moved, 'item')}.`);
   };
   return dialog({
     title: `Move ${counted(items.length, 'item')} to another space`,

@@ -6,7 +6,7 @@ import { PagedItems } from './paged-items.js';
 import { selectionBar } from './selection-bar.js';
 import { VirtualGrid } from './virtual-grid.js';
 
-// Their ids have to fit in one request.
+// Each selected item is held in the page.
 const mostSelected = 10000;
 
 /**

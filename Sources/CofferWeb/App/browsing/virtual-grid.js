@@ -136,7 +136,10 @@ export class VirtualGrid {
 
   #measure() {
     const width = this.#canvas.clientWidth;
-    if (!this.#content || !width) return;
+    if (!this.#content || !width) {
+      this.#layout = undefined;
+      return this.#dropTiles(() => true);
+    }
     this.#layout = new Layout(this.#content.sections, this.#content.shape, width);
     this.#active = Math.max(0, Math.min(this.#active, this.#layout.count - 1));
     this.#canvas.style.height = `${Math.min(tallest, this.#layout.height)}px`;

@@ -41,8 +41,9 @@ function openMenu(opener, label, choices) {
   const menu = h('div', props, entries);
   opener.after(menu);
   menu.showPopover();
-  const { right, bottom } = opener.getBoundingClientRect();
+  const { top, right, bottom } = opener.getBoundingClientRect();
   menu.style.left = `${Math.max(8, right - menu.offsetWidth)}px`;
-  menu.style.top = `${Math.max(8, Math.min(bottom + 4, innerHeight - menu.offsetHeight - 8))}px`;
+  const fitsBelow = bottom + menu.offsetHeight + 12 < innerHeight;
+  menu.style.top = `${fitsBelow ? bottom + 4 : Math.max(8, top - menu.offsetHeight - 10)}px`;
   entries[0]?.focus();
 }

@@ -26,6 +26,7 @@ export function toast(text, { undo, error, stay } = {}) {
     button('Dismiss', remove, { icon: 'close', kind: 'quiet', iconOnly: true }),
   );
   if (undo) pendingUndo = takeBack;
+  for (const old of [...tray.children]) if (old.textContent === element.textContent) old.remove();
   const passing = tray.querySelectorAll('.toast:not([data-stay])');
   if (passing.length >= 3) passing[0].remove();
   tray.append(element);

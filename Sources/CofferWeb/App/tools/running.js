@@ -42,10 +42,12 @@ export async function postWithPassword(path, body) {
 export async function toolDialog({ title, action, path, request, body, wide }) {
   const run = async () => {
     const result = await postWithPassword(path, await request());
-    const reasons = [...(result.duplicates ?? []), ...(result.skipped ?? [])].map(({ reason }) => reason).join('. ');
-    if (result.added?.length === 0) throw new Error(`Nothing was made: ${reasons}`);
+    // Only a scan answers as `add` does.
+    if (!result.skipped) return [result].flat();
+    const reasons = [...result.duplicates, ...result.skipped].map(({ reason }) => reason).join('. ');
+    if (!result.added.length) throw new Error(`Nothing was made: ${reasons}`);
     if (reasons) toast(`Something was left out: ${reasons}`, { stay: true });
-    return [result.added ?? result].flat();
+    return result.added;
   };
   const made = await dialog({ title, body, wide, actions: [{ label: action, kind: 'primary', run }] });
   if (!made) return undefined;

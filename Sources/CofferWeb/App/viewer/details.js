@@ -22,7 +22,7 @@ function facts(item) {
     ['File', item.name],
     ['Size', item.name && formatSize(item.size)],
     ['From', item.from],
-    ['Pages', item.pages],
+    ['Pages', item.kind !== 'photo' && item.pages],
     ['Pixels', item.width && `${item.width} × ${item.height}`],
     ['Length', item.duration && formatDuration(item.duration)],
     ['Taken', formatTime(item.taken)],

@@ -30,7 +30,7 @@ function toolMenu(item) {
 function moreMenu(item) {
   const items = [item.id];
   const duplicate = () => api.post('/items/duplicate', { items }).then(() => changed('Made a copy.'));
-  const read = () => postWithPassword('/items/read', { items }).then(() => changed('Read again.'));
+  const read = () => postWithPassword('/items/read', { items }).then((done) => done[0] && changed('Read again.'));
   const leaving = (action) =>
     action.icon === 'next' ? { ...action, run: async () => (await action.run()) && back() } : action;
   const choices = () => [

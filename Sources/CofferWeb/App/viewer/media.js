@@ -1,6 +1,7 @@
 import { isVideo } from '../browsing/kinds.js';
 import { loadPicture, mediaURL } from '../core/api.js';
 import { emptyState, errorState, fill, h, loading } from '../core/dom.js';
+import { state } from '../core/store.js';
 import { noteActivity } from '../shell/presence.js';
 
 function player(item, stage, signal) {
@@ -25,7 +26,9 @@ async function picture(item, stage, signal) {
   const image = h('img', { alt: item.caption || item.title, draggable: false });
   const side = Math.min(3000, Math.round(Math.max(innerWidth, innerHeight) * devicePixelRatio));
   try {
-    await loadPicture(image, `/items/${item.id}/preview`, { side, signal });
+    // That mode hides previews, but an item can still be opened.
+    const route = state.mode === 'maximum' ? 'pages/1' : 'preview';
+    await loadPicture(image, `/items/${item.id}/${route}`, { side, signal });
     fill(stage, image);
   } catch (error) {
     if (!signal.aborted) fill(stage, errorState(error, () => picture(item, stage, signal)));

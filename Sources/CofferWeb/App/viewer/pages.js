@@ -145,7 +145,9 @@ export class PageViewer {
       sheet.prepend(image);
       return true;
     } catch (error) {
-      if (!signal.aborted) fill(sheet, errorState(error, () => this.#setNear(sheet, true)));
+      const text = this.#item.text[this.#sheets.indexOf(sheet)];
+      const instead = text && h('pre', { class: 'text-sheet' }, text);
+      if (!signal.aborted) fill(sheet, errorState(error, () => this.#setNear(sheet, true)), instead);
       return false;
     }
   }

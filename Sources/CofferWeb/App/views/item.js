@@ -25,7 +25,7 @@ function warnings(item) {
   return [
     item.trashed && banner('This is in the trash.'),
     item.conflict && banner('Two devices changed this.', button('Compare', () => go('conflicts'), { kind: 'quiet' })),
-    item.text_problem && banner(`Its text is missing: ${item.text_problem}`),
+    item.text_problem && !['photo', 'video'].includes(item.kind) && banner(`No text: ${item.text_problem}`),
   ];
 }
 
@@ -34,7 +34,7 @@ export function mount(root, { signal, params }) {
   const head = h('header', { class: 'item-head' }, backButton());
   const body = h('div', { class: 'item-body' }, loading());
   const [notes, viewer] = [h('div', { class: 'item-warnings' }), h('div', { class: 'item-viewer' })];
-  let item, details, drawn, mayBeUnread;
+  let item, details, drawn, reading;
   let viewing = new AbortController();
   let turn = 0;
 
@@ -66,11 +66,11 @@ export function mount(root, { signal, params }) {
   };
   const load = async ({ ask = false } = {}) => {
     const mine = ++turn;
-    mayBeUnread = state.reading > 0;
+    reading = state.reading;
     try {
       const opened = await api.get(`/items/${params.id}`, {}, { ask });
       if (mine !== turn || signal.aborted) return;
-      item = { text: [], ...opened };
+      item = opened;
       draw();
     } catch (error) {
       if (mine === turn && !signal.aborted) withdraw(error);
@@ -79,7 +79,7 @@ export function mount(root, { signal, params }) {
 
   // Fetching an item counts as opening it, so it is not done for every change to the vault.
   changes.addEventListener('changed', () => item && load(), { signal });
-  on('change', () => item && mayBeUnread && load(), signal);
+  on('state', () => item && !item.text.length && !item.has_thumbnail && state.reading !== reading && load(), signal);
   on('reveal', (revealed) => item?.protected && (revealed ? load() : withdraw({ need: 'proof' })), signal);
   beforeLock(() => details?.flush(), signal);
   signal.addEventListener('abort', () => {

@@ -13,7 +13,7 @@ const atOnce = 20;
 
 function filingForm(item) {
   const inputs = {
-    title: h('input', { type: 'text', value: item.suggested_title ?? item.title }),
+    title: h('input', { type: 'text', value: item.title }),
     type: suggesting('types', { value: item.type }),
     date: h('input', { type: 'date', value: item.date }),
     folder: suggesting('folders', { value: item.folder }),
@@ -21,7 +21,7 @@ function filingForm(item) {
   };
   const typed = (key) => (inputs[key].input ?? inputs[key]).value.trim();
   const fields = Object.entries(inputs).map(([key, input]) => {
-    const automatic = key === 'title' ? item.suggested_title : item.automatic?.some((name) => name.startsWith(key));
+    const automatic = item.automatic?.some((name) => name.startsWith(key));
     return field(key[0].toUpperCase() + key.slice(1), input, automatic ? 'Suggested' : undefined);
   });
   const details = () => {
@@ -33,6 +33,10 @@ function filingForm(item) {
       remove_tags: item.tags.filter((tag) => !tags.includes(tag)),
     };
   };
+  // A title that was chosen is replaced only if that is asked for.
+  const { suggested_title: other = item.title } = item;
+  const offer = button(`Use “${other}”`, () => (inputs.title.value = other), { kind: 'quiet' });
+  if (other !== item.title) fields[0].append(offer);
   return { form: h('div', { class: 'review-fields' }, fields), details };
 }
 
