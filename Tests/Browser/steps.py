@@ -45,8 +45,7 @@ def unlock(page, passphrase):
 
 
 def panic(page):
-    for _ in range(3):
-        page.keyboard.press("Escape")
+    page.keyboard.press("Control+Shift+L")
     expect_locked(page)
 
 

@@ -59,7 +59,9 @@ def test_the_panic_key_saves_the_typing_then_locks_and_clears_the_clipboard(vaul
     visit(page, "Notes")
     button(page, "New note").click()
     field(page, "Text").fill("Seville oranges")
-    panic(page)
+    for _ in range(3):
+        page.keyboard.press("Escape")
+    expect_locked(page)
     assert "Seville" not in page.content()
     assert page.evaluate("navigator.clipboard.readText()") == ""
     assert vault.json("status", check=False)["locked"]

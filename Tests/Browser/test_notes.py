@@ -16,6 +16,10 @@ HOSTILE = """<script>document.title = 'run'</script>
 """
 
 
+def is_save(request):
+    return request.method == "POST" and "/api/notes/" in request.url
+
+
 def expect_saved(page):
     expect(page.get_by_role("region", name="Note", exact=True).get_by_role("status")).to_have_text("Saved")
 
@@ -48,9 +52,9 @@ def test_typing_during_a_slow_save_and_just_before_leaving_is_kept(vault, speech
     held = []
     speech.route(
         "**/api/notes/*",
-        lambda route: route.continue_() if held or route.request.method == "GET" else held.append(route),
+        lambda route: route.continue_() if held or not is_save(route.request) else held.append(route),
     )
-    with speech.expect_request(lambda request: "/api/notes/" in request.url and request.method == "POST"):
+    with speech.expect_request(is_save):
         field(speech, "Text").fill("First")
     field(speech, "Text").fill("First, and second")
     visit(speech, "Codes")
@@ -64,14 +68,14 @@ def test_a_save_that_fails_says_so_and_keeps_the_text(vault, speech):
     refusal = {"error": {"code": "failed", "message": "The disk is full."}}
     speech.route(
         "**/api/notes/*",
-        lambda route: route.fulfill(json=refusal) if route.request.method == "POST" else route.continue_(),
+        lambda route: route.fulfill(json=refusal) if is_save(route.request) else route.continue_(),
     )
     field(speech, "Text").fill("Precious")
     expect(speech.get_by_role("alert")).to_contain_text("The disk is full.")
     visit(speech, "Codes")
     visit(speech, "Notes")
     open_note(speech, "Speech")
-    expect(speech.get_by_role("region", name="Preview")).to_have_text("Precious")
+    expect(field(speech, "Text")).to_have_value("Precious")
     speech.unroute("**/api/notes/*")
     expect_saved(speech)
     assert vault.run("cat", "Speech") == "Precious"
@@ -111,7 +115,7 @@ def test_an_open_note_follows_a_change_and_history_restores_the_text_before_it(v
 
 def test_a_change_that_comes_between_is_a_conflict_shown_side_by_side(vault, speech):
     def interfere(route):
-        if route.request.method == "POST":
+        if is_save(route.request):
             vault.run("note", "set", "Speech", input="Dear all\nFrom the terminal")
         route.continue_()
 
@@ -126,14 +130,25 @@ def test_a_change_that_comes_between_is_a_conflict_shown_side_by_side(vault, spe
     assert vault.run("cat", "Speech") == "Dear all\nFrom the terminal"
 
 
-def test_a_protected_note_asks_for_the_passphrase_and_closes_by_itself(vault, open_app):
+def test_a_protected_note_locks_again_and_keeps_what_was_being_typed(vault, open_app):
     vault.run("note", "new", "Diary", input="Seville oranges")
     vault.run("mark", "Diary")
     vault.run("config", "set", "protect.time", "5s")
     page = open_app(vault)
+    # The save is held up until the note has locked.
+    held = []
+    page.route(
+        "**/api/notes/*", lambda route: held.append(route) if is_save(route.request) and not held else route.continue_()
+    )
     visit(page, "Notes")
     page.get_by_role("button", name="Diary").click()
     give_passphrase_again(page, vault.passphrase)
-    expect(page.get_by_role("region", name="Preview")).to_have_text("Seville oranges")
-    expect(heading(page, "No note is open")).to_be_visible()
-    assert "Seville" not in page.content()
+    button(page, "Write").click()
+    field(page, "Text").fill("Seville oranges, and lemons")
+    expect(heading(page, "This note has locked again")).to_be_visible()
+    assert page.get_by_role("textbox").count() == 0 and "Seville" not in page.content()
+    held[0].continue_()
+    button(page, "Open it again").click()
+    give_passphrase_again(page, vault.passphrase)
+    expect_saved(page)
+    assert vault.run("cat", "Diary", "--passphrase-file", vault.passphrase_file) == "Seville oranges, and lemons"

@@ -36,7 +36,7 @@ export function mount(root, { signal, params }) {
     if (signal.aborted) return;
     opened?.abort();
     opened = new AbortController();
-    whenWithdrawn(id, close, opened.signal);
+    whenWithdrawn(() => id, close, opened.signal);
     const edit = async () => await cardDialog(card, opened.signal) && open(id);
     const back = button('All cards', () => {
       close();

@@ -30,7 +30,8 @@ function conflictPanel(conflict, refresh) {
   }
   const sides = conflict.sides.map((side, position) =>
     h('div', { class: 'conflict-side', role: 'group', 'aria-label': `Version ${position + 1}` },
-      h('p', h('strong', side.device ?? 'Another device'), h('span', { class: 'muted' }, formatTime(side.time))),
+      h('p', h('strong', side.device ?? `Version ${position + 1}`),
+        h('span', { class: 'muted' }, formatTime(side.time))),
       comparedText(side, conflict.sides),
       button('Keep this one', () => resolve(position), { icon: 'check' })));
   return h('section', { class: 'panel conflict' },

@@ -2,13 +2,13 @@
 import { api } from '../core/api.js';
 import { button, emptyState, errorState, h, icon, loading } from '../core/dom.js';
 import { formatDate } from '../core/format.js';
-import { on, state } from '../core/store.js';
+import { on } from '../core/store.js';
 import { toast } from '../core/toast.js';
 import { Draft } from './notes/draft.js';
 import { noteEditor } from './notes/editor.js';
+import { asTyped } from './parts/as-typed.js';
 import { choice } from './parts/controls.js';
 import { live } from './parts/live.js';
-import { whenWithdrawn } from './parts/withdrawal.js';
 
 const PAGE = 200;
 const changed = (note) => note.modified ?? note.added ?? '';
@@ -61,22 +61,30 @@ export function mount(root, { signal, params }) {
 
   function close() {
     current?.ending.abort();
-    const saving = current?.draft?.save().catch((error) => {
+    current?.draft?.save().catch((error) => {
       toast(`A note is not saved yet, and Coffer will keep trying: ${error.message}`, { error: true });
     });
     current = null;
     view.classList.remove('has-note');
     pane.replaceChildren(emptyState('note', 'No note is open', 'Choose one from the list, or start a new one.'));
     markCurrent();
-    return saving;
   }
 
-  // Saving the last of the typing may ask for the passphrase again, and then the writing can go on.
-  async function hide() {
-    const { id, draft } = current;
-    const wasTyping = draft.isDirty;
-    await close();
-    if (wasTyping && state.revealed && !current && !signal.aborted) open(id);
+  function withhold() {
+    const { draft, ending } = current;
+    ending.abort();
+    current = { id: draft.item.id, ending };
+    const text = draft.isDirty ? 'Open it again to save your last changes.' : 'Open it again to go on.';
+    const notice = emptyState('lock', 'This note has locked again', text, h('div', { class: 'row' },
+      button('All notes', close), button('Open it again', () => open(draft.item.id), { kind: 'primary' })));
+    const hadFocus = pane.contains(document.activeElement);
+    // Keys that were meant for the editor must reach neither a passphrase prompt nor the shortcuts.
+    notice.tabIndex = -1;
+    notice.addEventListener('keydown', (event) => {
+      if (event.target === notice && event.key.length === 1) event.preventDefault();
+    });
+    pane.replaceChildren(notice);
+    if (hadFocus) notice.focus();
   }
 
   async function open(id) {
@@ -87,11 +95,11 @@ export function mount(root, { signal, params }) {
     pane.replaceChildren(loading());
     markCurrent();
     try {
+      const waiting = id && Draft.waiting(id);
       const note = id && await api.get(`/notes/${id}`);
       if (current !== opening) return;
-      opening.draft = (id && Draft.waiting(id)) || new Draft(note);
-      if (note?.item.protected) whenWithdrawn(id, hide, opening.ending.signal);
-      noteEditor(pane, opening.draft, { signal: opening.ending.signal, close });
+      opening.draft = waiting || new Draft(note);
+      noteEditor(pane, opening.draft, { signal: opening.ending.signal, close, withhold });
     } catch (error) {
       if (current !== opening) return;
       if (error.cancelled) close();
@@ -115,7 +123,7 @@ export function mount(root, { signal, params }) {
   }
 
   const refresh = live(list, signal, async () => {
-    const [words, isArchive] = [search.value.trim(), shelf.value === 'archived'];
+    const [words, isArchive] = [asTyped(search.value), shelf.value === 'archived'];
     return { ...await findNotes(words, isArchive, limit), words, isArchive };
   }, renderList);
 

@@ -41,7 +41,7 @@ export function cardDialog(card, signal) {
   const { number: storedNumber = '', ...storedSecrets } = card?.secrets ?? {};
   const [title, number, tags] = [card?.title, storedNumber, card?.tags.join(', ')].map((value) => textInput({ value }));
   const type = choice([...CARD_TYPES, ['', 'Other']], card ? card.type ?? '' : undefined);
-  const undrawn = card?.barcode ? [['', 'Keep it'], ['none', 'None']] : [['', 'From the photos']];
+  const undrawn = card?.barcode ? [['', 'Keep it'], ['none', 'None']] : [['', 'From a photo']];
   const format = choice([...undrawn, ...FORMATS]);
   const secrets = namedValues(storedSecrets, new Map([['pin', 'PIN'], ['cvv', 'CVV']]),
     { noun: 'secret', makeInput: secretInput });
@@ -70,7 +70,7 @@ export function cardDialog(card, signal) {
       secrets.node, fields.node,
       h('div', { class: 'row' }, secrets.more, fields.more),
       h('small', { class: 'muted' }, 'The number, secrets and photos are never searched, and need your passphrase.'),
-      pair(field('Photo of the front', front), field('Photo of the back', back)),
+      field('Photo of the front', front), field('Photo of the back', back),
       field('Tags', tags), pinned.node,
     ],
     actions: [{ label: 'Save', kind: 'primary', run }],

@@ -60,6 +60,11 @@ export class Draft {
   /** @param {{text?: string, title?: string}} changes */
   edit(changes) {
     Object.assign(this, changes);
+    this.saveSoon();
+  }
+
+  /** Saves after a pause in the typing, or before long if there is none. */
+  saveSoon() {
     unsaved.add(this);
     this.#due = Math.min(this.#due, performance.now() + LONGEST_WAIT);
     this.#saveIn(Math.min(PAUSE, this.#due - performance.now()));

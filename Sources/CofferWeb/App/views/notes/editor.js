@@ -6,6 +6,7 @@ import { go } from '../../core/router.js';
 import { on } from '../../core/store.js';
 import { stack, tagChanges, textInput, tickBox } from '../parts/controls.js';
 import { trashItem } from '../parts/trash.js';
+import { whenWithdrawn } from '../parts/withdrawal.js';
 import { historyDialog } from './history.js';
 import { renderMarkdown, withBox } from './markdown.js';
 
@@ -69,9 +70,10 @@ function detailsDialog(item, signal) {
 /**
  * @param {HTMLElement} pane
  * @param {import('./draft.js').Draft} draft
- * @param {{signal: AbortSignal, close: () => void}} context
+ * @param {{signal: AbortSignal, close: () => void, withhold: () => void}} context `withhold` takes the note off the
+ *   screen once it needs the passphrase.
  */
-export function noteEditor(pane, draft, { signal, close }) {
+export function noteEditor(pane, draft, { signal, close, withhold }) {
   const title = textInput({
     class: 'note-title', placeholder: 'Title', 'aria-label': 'Title', oninput: () => draft.edit({ title: title.value }),
     onkeydown(event) {
@@ -150,8 +152,10 @@ export function noteEditor(pane, draft, { signal, close }) {
   async function follow() {
     const { item, version } = draft;
     if (!item || draft.isDirty) return;
-    const note = await api.get(`/notes/${item.id}`, undefined, { ask: false }).catch(() => null);
-    if (!note || signal.aborted || draft.isDirty || draft.item !== item) return;
+    const note = await api.get(`/notes/${item.id}`, undefined, { ask: false }).catch((error) => ({ error }));
+    if (signal.aborted) return;
+    if (note.error?.need) withhold();
+    if (note.error || draft.isDirty || draft.item !== item) return;
     // In a conflict the vault gives its first side, which need not be the one being edited.
     const isNews = !note.item.conflict && (note.version !== version || note.item.title !== item.title);
     if (isNews) {
@@ -165,6 +169,7 @@ export function noteEditor(pane, draft, { signal, close }) {
 
   draft.onStatus = showStatus;
   on('change', follow, signal);
+  whenWithdrawn(() => draft.item?.protected && draft.item.id, withhold, signal);
   pane.replaceChildren(
     h('div', { class: 'note-tools' },
       h('span', { class: 'note-back' }, button('All notes', close, { icon: 'back', iconOnly: true, kind: 'quiet' })),
@@ -172,7 +177,8 @@ export function noteEditor(pane, draft, { signal, close }) {
     failure, conflict, title, text, preview);
   preview.hidden = true;
   showDraft();
-  setWriting(!draft.text);
+  setWriting(!draft.text || draft.isDirty);
+  if (draft.isDirty) draft.saveSoon();
   if (!draft.item) title.focus();
-  else if (draft.text) preview.focus();
+  else if (!preview.hidden) preview.focus();
 }

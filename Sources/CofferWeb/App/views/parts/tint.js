@@ -7,6 +7,8 @@
  * @returns {HTMLElement} The element.
  */
 export function tinted(element, name) {
-  element.style.setProperty('--hue', [...name].reduce((hue, letter) => (hue * 31 + letter.codePointAt(0)) % 359, 7));
+  const hash = [...name].reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 227, 7);
+  // From green through blue to red, since dark yellows look muddy.
+  element.style.setProperty('--hue', 150 + hash);
   return element;
 }

@@ -102,7 +102,7 @@ async function eraseSpace() {
     body: [
       cautions('It is deleted from this device. Other devices and places keep what they have.', unsynced > 0
         ? `${counted(unsynced, 'item')} will be lost for good, having no copy anywhere else.`
-        : 'No item is only here.'),
+        : 'Every item has a copy elsewhere.'),
       field('Type “erase”', word),
     ],
     actions: [{ label: 'Erase', kind: 'danger', run }],

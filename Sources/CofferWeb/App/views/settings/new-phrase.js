@@ -23,7 +23,7 @@ export async function newPhraseDialog({ title, notes, fields, action, run }) {
   for (;;) {
     const isWritten = await dialog({
       title,
-      body: [notes, wordList(phrase), h('div', print)],
+      body: [notes, h('h3', 'Write down these words'), wordList(phrase), h('div', print)],
       actions: [{ label: 'I have written them down', kind: 'primary', run: () => true }],
     });
     if (!isWritten) return undefined;

@@ -47,13 +47,15 @@ async function showShares() {
     actions: [{ label: 'Make shares', kind: 'primary', run }],
   });
   if (!made) return;
+  const print = button('Print, a page each', () => printShares(made.shares, Number(needed.value)), { icon: 'print' });
+  print.autofocus = true;
   await dialog({
     title,
     wide: true,
     body: [
       h('div', { class: 'banner' },
         h('span', `Any ${needed.value} give back the phrase. They show only now, and mix with no other set.`),
-        button('Print, a page each', () => printShares(made.shares, Number(needed.value)), { icon: 'print' })),
+        print),
       made.shares.map(({ words }, position) =>
         [h('h3', `Share ${position + 1}`), wordList(words, `Share ${position + 1}`)]),
     ],
