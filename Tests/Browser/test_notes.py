@@ -133,7 +133,7 @@ def test_a_change_that_comes_between_is_a_conflict_shown_side_by_side(vault, spe
 def test_a_protected_note_locks_again_and_keeps_what_was_being_typed(vault, open_app):
     vault.run("note", "new", "Diary", input="Seville oranges")
     vault.run("mark", "Diary")
-    vault.run("config", "set", "protect.time", "5s")
+    vault.run("config", "set", "protect.time", "8s")
     page = open_app(vault)
     # The save is held up until the note has locked.
     held = []
@@ -144,7 +144,8 @@ def test_a_protected_note_locks_again_and_keeps_what_was_being_typed(vault, open
     page.get_by_role("button", name="Diary").click()
     give_passphrase_again(page, vault.passphrase)
     button(page, "Write").click()
-    field(page, "Text").fill("Seville oranges, and lemons")
+    with page.expect_request(is_save):
+        field(page, "Text").fill("Seville oranges, and lemons")
     expect(heading(page, "This note has locked again")).to_be_visible()
     assert page.get_by_role("textbox").count() == 0 and "Seville" not in page.content()
     held[0].continue_()
