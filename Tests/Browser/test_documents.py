@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from playwright.sync_api import expect
+from steps import button
 
 CAMERA = """() => {
     const canvas = Object.assign(document.createElement('canvas'), { width: 400, height: 300 });
@@ -27,12 +28,8 @@ def policy(vault):
     return vault
 
 
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
 def use_tool(page, name):
-    press(page, "Tools")
+    button(page, "Tools").click()
     page.get_by_role("menuitem", name=name).click()
     return page.get_by_role("dialog")
 
@@ -72,9 +69,9 @@ def test_pages_are_arranged_and_an_area_is_redacted(policy, open_app):
     before = policy.json("ls")
     page.locator("[data-item]").click()
     dialog = use_tool(page, "Arrange pages")
-    press(dialog.get_by_role("listitem", name="Page 1"), "Leave out")
-    press(dialog.get_by_role("listitem", name="Page 3"), "Earlier")
-    press(dialog, "Save a copy")
+    button(dialog.get_by_role("listitem", name="Page 1"), "Leave out").click()
+    button(dialog.get_by_role("listitem", name="Page 3"), "Earlier").click()
+    button(dialog, "Save a copy").click()
     first, second = made(page, policy, before)["text"].strip("\f").split("\f")
     assert "How to claim" in first and "What is covered" in second
 
@@ -89,7 +86,7 @@ def test_pages_are_arranged_and_an_area_is_redacted(policy, open_app):
     page.mouse.down()
     page.mouse.move(left + word["width"] * scale + 1, top + word["height"] * scale + 1)
     page.mouse.up()
-    press(dialog, "Redact a copy")
+    button(dialog, "Redact a copy").click()
     text = made(page, policy, before)["text"]
     assert "burglary" not in text and "reference" in text
 
@@ -97,14 +94,14 @@ def test_pages_are_arranged_and_an_area_is_redacted(policy, open_app):
 def test_a_camera_picture_becomes_a_scan_with_corners_moved_by_hand(vault, open_app):
     page = open_app(vault)
     page.evaluate(CAMERA)
-    press(page, "Scan with the camera")
-    press(page, "Take a picture")
-    press(page, "Continue")
+    button(page, "Scan with the camera").click()
+    button(page, "Take a picture").click()
+    button(page, "Continue").click()
     dialog = page.get_by_role("dialog", name="Make a scan")
     corner = dialog.get_by_role("group", name="Top left corner")
     expect(corner).to_be_visible()
     assert page.evaluate("camera.getTracks()[0].readyState") == "ended"
-    press(dialog, "Whole picture")
+    button(dialog, "Whole picture").click()
     for _ in range(5):
         corner.press("ArrowRight")
     dialog.get_by_role("group", name="Bottom right corner").hover()
@@ -115,7 +112,7 @@ def test_a_camera_picture_becomes_a_scan_with_corners_moved_by_hand(vault, open_
     dialog.get_by_label("Filter").select_option("Grey")
     dialog.get_by_label("Title").fill("Lease")
     with page.expect_request("**/api/scan") as request, page.expect_response("**/api/items/trash"):
-        press(dialog, "Make the PDF")
+        button(dialog, "Make the PDF").click()
     sent = request.value.post_data_json
     assert sent["filter"] == "grey"
     assert sum(sent["pages"][0]["corners"], []) == pytest.approx([20, 0, 400, 0, 300, 270, 0, 300], abs=2)

@@ -3,6 +3,7 @@
 import re
 
 from playwright.sync_api import expect
+from steps import button, visit
 
 DELIVER = """([event, name, text]) => {
     const data = new DataTransfer();
@@ -20,19 +21,11 @@ def tile(page, text):
     return tiles(page).filter(has_text=text)
 
 
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def visit(page, name):
-    page.get_by_role("navigation", name="Main").get_by_role("link", name=name, exact=True).click()
-
-
 def test_chosen_dropped_and_pasted_files_are_stored_and_found_as_you_type(vault, open_app):
     page = open_app(vault)
     expect(page.get_by_text("Your library is empty")).to_be_visible()
     with page.expect_file_chooser() as chooser:
-        press(page, "Add files")
+        button(page, "Add files").click()
     chooser.value.set_files(vault.write("café.txt", "The stopcock is under the sink."))
     expect(tiles(page)).to_have_count(1)
     page.evaluate(DELIVER, ["drop", "dropped.txt", "Bleed the radiators."])
@@ -60,11 +53,11 @@ def test_a_selection_is_tagged_trashed_and_brought_back_by_keyboard(vault, open_
     expect(tiles(page)).to_have_count(2)
     for key in ("Space", "ArrowRight", "Space"):
         grid.press(key)
-    press(page, "Tag")
+    button(page, "Tag").click()
     page.get_by_label("Add tags").fill("home, urgent")
     page.keyboard.press("Enter")
     expect(tile(page, "urgent")).to_have_count(2)
-    press(page, "Undo")
+    button(page, "Undo").click()
     expect(tile(page, "urgent")).to_have_count(0)
     assert {item["title"]: item["tags"] for item in vault.json("ls")} == {"one": ["home"], "two": []}
 
@@ -78,10 +71,10 @@ def test_a_selection_is_tagged_trashed_and_brought_back_by_keyboard(vault, open_
             expect(tiles(page)).to_have_count(2)
     visit(page, "Trash")
     tile(page, "one").click(modifiers=["Control"])
-    press(page, "Restore")
+    button(page, "Restore").click()
     expect(tiles(page)).to_have_count(1)
-    press(page, "Empty the trash")
-    press(page, "Delete for ever")
+    button(page, "Empty the trash").click()
+    button(page, "Delete for ever").click()
     expect(page.get_by_text("The trash is empty")).to_be_visible()
     assert [item["title"] for item in vault.json("ls")] == ["one"]
 
@@ -94,7 +87,7 @@ def test_suggested_filing_can_be_changed_and_accepted(vault, open_app):
     card = page.get_by_role("article")
     expect(card.get_by_label("Type")).to_have_value("invoice")
     card.get_by_label("Folder").fill("Home/Bills")
-    press(card, "Accept")
+    button(card, "Accept").click()
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     (item,) = vault.json("ls")
     assert (item["type"], item["date"], item["folder"]) == ("invoice", "2024-07-02", "Home/Bills")
@@ -134,9 +127,9 @@ def test_hostile_names_and_files_stay_text(vault, open_app):
         expect(page.get_by_label("Title")).to_have_value(hostile)
         expect(planted).to_have_count(0)
         with page.expect_download() as download:
-            press(page, "Download")
+            button(page, "Download").click()
         assert script in download.value.path().read_text()
-        press(page, "Back")
+        button(page, "Back").click()
     page.get_by_role("searchbox").fill("walrus")
     expect(tiles(page).locator("mark")).to_have_text("walrus")
     expect(planted).to_have_count(0)
@@ -171,7 +164,7 @@ def test_with_100_000_items_the_page_holds_only_those_near_the_screen(vault, ope
     page = open_app(vault, viewport={"width": 390, "height": 800})
     expect(page.get_by_text("Your library is empty")).to_be_visible()
     page.route("**/api/search", search)
-    press(page, "Grid")
+    button(page, "Grid").click()
     grid = page.get_by_role("listbox", name="Items")
     expect(tile(page, "Item 0")).to_be_in_viewport()
     grid.evaluate("grid => { grid.scrollTop = grid.scrollHeight / 2 }")

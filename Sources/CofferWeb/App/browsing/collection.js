@@ -1,3 +1,4 @@
+import { closeDialogs } from '../core/dialog.js';
 import { errorState, fill, h, loading } from '../core/dom.js';
 import { counted } from '../core/format.js';
 import { on } from '../core/store.js';
@@ -97,7 +98,10 @@ export class Collection {
   #follow(revealed) {
     if (!revealed) {
       this.items?.forgetProtected();
-      if ([...this.#selected.values()].some((item) => item.protected)) this.#selected.clear();
+      if ([...this.#selected.values()].some((item) => item.protected && !item.withheld)) {
+        this.#selected.clear();
+        closeDialogs();
+      }
       this.#showSelection();
     }
     this.reload();

@@ -68,3 +68,8 @@ export async function confirmDialog({ title, text, action, danger }) {
   const actions = [{ label: action, kind: danger ? 'danger' : 'primary', run: () => true }];
   return (await dialog({ title, body: text, actions })) === true;
 }
+
+/** Dismisses every dialog that is open. */
+export function closeDialogs() {
+  for (const element of document.querySelectorAll('dialog')) element.close();
+}

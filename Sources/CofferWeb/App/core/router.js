@@ -1,3 +1,4 @@
+import { closeDialogs } from './dialog.js';
 import { errorState, h } from './dom.js';
 
 const views = ['library', 'photos', 'notes', 'codes', 'cards', 'review', 'conflicts', 'trash', 'settings', 'item'];
@@ -50,7 +51,7 @@ function openAddress() {
   const name = location.hash.slice(1);
   const known = views.includes(name) && (name !== 'item' || lastParams.has(name)) ? name : 'library';
   if (known !== name) history.replaceState(null, '', `#${known}`);
-  for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+  closeDialogs();
   return open(known, lastParams.get(known) ?? {});
 }
 

@@ -45,7 +45,8 @@ export function lightbox(items, start, { signal, moved }) {
       if (mine.aborted) return;
       item = opened;
       const place = [formatTime(item.taken), `${to + 1} of ${items.total}`].filter(Boolean).join(' · ');
-      fill(caption, h('h2', { class: 'clipped' }, item.caption || item.title), h('small', { class: 'muted' }, place));
+      const title = h('h2', { class: 'clipped' }, item.caption || item.title);
+      fill(caption, title, h('small', { class: 'muted clipped' }, place));
       fill(body, mediaStage(item, mine));
       showFavourite();
     } catch (error) {

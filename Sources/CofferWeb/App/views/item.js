@@ -1,6 +1,7 @@
 import { changes } from '../actions/changes.js';
 import { isPDF, isPicture } from '../browsing/kinds.js';
 import { api } from '../core/api.js';
+import { closeDialogs } from '../core/dialog.js';
 import { button, emptyState, errorState, fill, h, icon, isTyping, loading } from '../core/dom.js';
 import { back, go } from '../core/router.js';
 import { beforeLock, on, state } from '../core/store.js';
@@ -42,7 +43,7 @@ export function mount(root, { signal, params }) {
     viewing.abort();
     details?.flush();
     // The tools show pages too.
-    if (item) for (const dialog of document.querySelectorAll('dialog')) dialog.close();
+    if (item) closeDialogs();
     item = details = drawn = undefined;
     fill(viewer);
     fill(head, backButton());

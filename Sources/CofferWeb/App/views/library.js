@@ -11,6 +11,7 @@ import { button, emptyState, fill, h, icon } from '../core/dom.js';
 import { counted } from '../core/format.js';
 import { go } from '../core/router.js';
 import { chooseFiles } from '../shell/uploads.js';
+import { asTyped } from './parts/as-typed.js';
 
 const kinds = [
   ['', 'Everything'],
@@ -23,9 +24,6 @@ const kinds = [
 ];
 // Results start as a list, which has room for their snippets.
 const layouts = { browsing: 'grid', searching: 'list' };
-
-// The last word may be half typed, so it matches as the start of one.
-const asTyped = (text) => (/(^|\s)[\p{L}\p{N}][^\s:"*]*$/u.test(text) ? `${text}*` : text).trim();
 
 function renameButton(params) {
   const key = ['folder', 'tag'].find((each) => params[each]);
@@ -86,7 +84,7 @@ export function mount(root, { signal, params }) {
     pause = setTimeout(() => signal.aborted || show(), 150);
   };
   const onkeydown = (event) => ['ArrowDown', 'Enter'].includes(event.key) && collection.grid.element.focus();
-  const placeholder = folder || tag || type ? 'Search here' : 'Search titles, tags and text';
+  const placeholder = folder || tag || type ? 'Search here' : 'Search';
   const box = { type: 'search', 'aria-label': 'Search', placeholder, value: params.query, oninput, onkeydown };
   const search = h('input', box);
   const onchange = (event) => {
