@@ -2,9 +2,10 @@ PREFIX ?= /usr/local
 RELEASE := .build/release
 # A static standard library lets the programs start quickly, and run where Swift is not installed.
 RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
+PLAYWRIGHT := .build/tools/playwright
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build demo test simulate lint bench install uninstall clean
+.PHONY: build demo test test-browser simulate lint bench install uninstall clean
 
 build:
 	@scripts/install-packages.sh build
@@ -18,6 +19,13 @@ test:
 	@scripts/install-seaweedfs.sh
 	@scripts/install-shamir-mnemonic.sh
 	swift test $(if $(FILTER),--filter '$(FILTER)')
+	$(if $(FILTER),,@$(MAKE) --no-print-directory test-browser)
+
+test-browser:
+	@scripts/install-packages.sh build test
+	@scripts/install-playwright.sh
+	swift build
+	$(PLAYWRIGHT)/bin/pytest -q -p no:cacheprovider -n 2 Tests/Browser $(if $(FILTER),-k '$(FILTER)')
 
 lint:
 	@scripts/install-packages.sh lint
@@ -25,7 +33,8 @@ lint:
 
 bench: build
 	@scripts/install-packages.sh bench
-	python3 bench/run.py $(RELEASE) $(ONLY)
+	@scripts/install-playwright.sh
+	$(PLAYWRIGHT)/bin/python bench/run.py $(RELEASE) $(ONLY)
 
 install: build
 	install -D -s -m 755 $(RELEASE)/coffer "$(DESTDIR)$(PREFIX)/bin/coffer"
@@ -35,7 +44,7 @@ install: build
 	$(RELEASE)/coffer completions zsh > "$(SHARE)/zsh/site-functions/_coffer"
 	$(RELEASE)/coffer completions fish > "$(SHARE)/fish/vendor_completions.d/coffer.fish"
 	install -D -m 644 -t "$(SHARE)/doc/coffer" README.md LICENSE NOTICE
-	install -D -m 644 -t "$(SHARE)/doc/coffer/docs" docs/*.md
+	install -D -m 644 -t "$(SHARE)/doc/coffer/docs" docs/*.md docs/*.png
 
 uninstall:
 	rm -f "$(DESTDIR)$(PREFIX)/bin/coffer" "$(SHARE)/bash-completion/completions/coffer" \

@@ -25,6 +25,7 @@ let package = Package(
         .target(name: "CKeyring"),
         .target(name: "CPAM"),
         .target(name: "CBus"),
+        .target(name: "CHTTPServer"),
 
         .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium", "CArgon2"]),
         .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
@@ -38,7 +39,12 @@ let package = Package(
             dependencies: ["CofferStore", "CofferOTP", "CofferReader", "CofferPlatform", "CSQLite", "CUTF8Proc"]),
         .target(name: "CofferImport", dependencies: ["CofferKit", "CofferOTP", "CZlib", "CExpat", "CUTF8Proc"]),
         .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
-        .target(name: "CofferCLI", dependencies: ["CofferSync", "CofferImport"]),
+        .target(name: "CofferJSON", dependencies: ["CofferKit"]),
+        .target(
+            name: "CofferWeb", dependencies: ["CofferJSON", "CofferSync", "CofferImport", "CHTTPServer"],
+            exclude: ["App"], plugins: ["EmbedApp"]),
+        .plugin(name: "EmbedApp", capability: .buildTool()),
+        .target(name: "CofferCLI", dependencies: ["CofferSync", "CofferImport", "CofferJSON", "CofferWeb"]),
         .executableTarget(name: "coffer", dependencies: ["CofferCLI"]),
 
         .systemLibrary(name: "CSeccomp", providers: [.apt(["libseccomp-dev"])]),
@@ -82,7 +88,8 @@ let package = Package(
         .testTarget(name: "CofferPeersTests", dependencies: ["CofferPeers", "CofferTestSupport"]),
         .testTarget(name: "CofferRemotesTests", dependencies: ["CofferRemotes", "CofferPeers", "CofferTestSupport"]),
         .testTarget(name: "CofferPlatformTests", dependencies: ["CofferPlatform", "CofferTestSupport"]),
-        .testTarget(name: "CofferKitTests", dependencies: ["CofferKit", "CofferSamples", "CofferTestSupport"]),
+        .testTarget(
+            name: "CofferKitTests", dependencies: ["CofferKit", "CofferWeb", "CofferSamples", "CofferTestSupport"]),
         .testTarget(name: "CofferOTPTests", dependencies: ["CofferOTP", "CofferTestSupport"]),
         .testTarget(name: "CofferImportTests", dependencies: ["CofferImport", "CofferTestSupport"]),
         .testTarget(name: "CofferCLITests", dependencies: ["CofferCLI", "CofferTestSupport"]),

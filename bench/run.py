@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+import browsing
 import codes
 import protecting
 import scanning
@@ -21,6 +22,8 @@ BENCHMARKS = {
     "code": codes.one_code,
     "audit": protecting.auditing,
     "hidden": protecting.unlocking,
+    "grid": browsing.first_screen,
+    "video": browsing.large_video,
     "thumbnails": thumbnails.camera_photos,
     "scan": scanning.scanned_pdf,
 }

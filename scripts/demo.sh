@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Seals generated paperwork in a throw-away vault and searches it. The argument is the folder of built programs.
+# Seals generated paperwork in a throw-away vault, searches it and opens the app. The argument is the folder of built programs.
 set -euo pipefail
 
 PATH="$(realpath "$1"):$PATH"
@@ -39,3 +39,18 @@ if grep -ril -e boiler -e warranty vault; then exit 1; fi
 echo "No file of the vault holds those words."
 
 show coffer verify
+
+printf '\nThe passphrase is: %s\n' "$(cat passphrase)"
+if [ -t 0 ] && [ -t 1 ]; then
+    show coffer ui
+    exit
+fi
+
+# With nobody at a terminal, the app only has to answer.
+coffer ui --no-open >address &
+app=$!
+trap 'kill "$app"; wait "$app"; coffer lock 2>/dev/null || true; rm -rf "$scratch"' EXIT
+for _ in $(seq 100); do [ -s address ] || sleep 0.1; done
+address=$(cat address)
+curl --silent --fail --noproxy '*' "${address/\?/api/items?query=boiler\&}" | grep -c "Boiler warranty" >/dev/null
+echo "The app answered. On a terminal, the demo opens it in the browser."

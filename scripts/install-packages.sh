@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for some jobs: build, test, lint, bench.
+# Installs the Debian packages that are missing for some jobs: build, test, browser, lint, bench.
 set -euo pipefail
 
 packages_for() {
@@ -12,7 +12,7 @@ packages_for() {
             fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev
         echo libavformat-dev libavcodec-dev libswscale-dev
         echo libgsf-1-dev libgmime-3.0-dev libxml2-dev
-        echo libtss2-dev libpam0g-dev libsecret-1-0 libdbus-1-3
+        echo libtss2-dev libpam0g-dev libsecret-1-0 libdbus-1-3 libmicrohttpd-dev curl
         ;;
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \
@@ -23,7 +23,8 @@ packages_for() {
         echo libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui
         echo swtpm tpm2-tools gnome-keyring libsecret-tools dbus-daemon dbus-bin python3-jeepney
         ;;
-    lint) echo shellcheck python3 python3-venv ;;
+    browser) echo chromium python3 python3-venv ;;
+    lint) echo shellcheck nodejs python3 python3-venv ;;
     bench) echo python3 age restic time strace ocrmypdf ghostscript libvips-tools libimage-exiftool-perl ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
     esac

@@ -9,8 +9,11 @@ if [ ! -x "$tools/bin/mypy" ]; then
     "$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.8.4 mypy==1.14.0
 fi
 
-swift format lint --strict --recursive --parallel Package.swift Sources Tests
+swift format lint --strict --recursive --parallel Package.swift Plugins Sources Tests
 shellcheck scripts/*.sh Tests/Fixtures/*.sh .ci/run
-"$tools/bin/ruff" check --line-length 120 bench Tests/Fixtures
-"$tools/bin/ruff" format --check --line-length 120 bench Tests/Fixtures
-"$tools/bin/mypy" --strict bench
+"$tools/bin/ruff" check --line-length 120 bench Tests/Browser Tests/Fixtures
+"$tools/bin/ruff" format --check --line-length 120 bench Tests/Browser Tests/Fixtures
+"$tools/bin/mypy" --strict --ignore-missing-imports bench
+while IFS= read -r script; do
+    node --check --input-type=module <"$script" || { echo "in $script" >&2 && exit 1; }
+done < <(find Sources -name '*.js')

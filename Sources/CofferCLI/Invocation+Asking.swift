@@ -28,9 +28,9 @@ extension Invocation {
         }
     }
 
-    func givePassword(of folder: String, to space: Space, else missing: CofferError) throws {
+    func givePassword(of folder: String, to space: Space, in file: FilePath? = nil, else missing: CofferError) throws {
         guard
-            let bytes = try arguments.path(.folderPasswordFile).map(Self.secret)
+            let bytes = try file.map(Self.secret)
                 ?? Prompt()?.askSecret("Password of the folder \"\(folder.escaped())\": ")
         else { throw CofferError(.locked, "\(missing) Use a terminal or --folder-password-file.") }
         try space.confirm(password: Self.passphrase(consuming: bytes), ofFolder: folder)

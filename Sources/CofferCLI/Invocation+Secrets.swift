@@ -12,8 +12,11 @@ extension Invocation {
     func passphrase(prompt: String = "Passphrase: ") throws -> Passphrase {
         if let file = passphraseFile { return Self.passphrase(consuming: try Self.secret(in: file)) }
         guard let terminal = Prompt() else {
-            throw CofferError(
-                .locked, "the vault is locked. Run `coffer unlock` on a terminal, or give --passphrase-file.")
+            let problem =
+                try Agent(for: vault()).isUnlocked()
+                ? "this needs the passphrase again. Use a terminal"
+                : "the vault is locked. Run `coffer unlock` on a terminal"
+            throw CofferError(.locked, "\(problem), or give --passphrase-file.")
         }
         return Self.passphrase(consuming: try terminal.askSecret(prompt))
     }

@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 import CofferStore
 import CofferSync
@@ -33,7 +34,7 @@ struct Invocation {
     func spaceOfAgent() throws -> Space? {
         guard let (space, held) = try Agent(for: vault()).space() else { return nil }
         lease.value = held
-        return attend(space)
+        return try attend(space)
     }
 
     /// Opens the space with the passphrase itself, whether or not the agent is running, and files what was dropped.
@@ -41,7 +42,7 @@ struct Invocation {
     func unlock() throws -> Space {
         let vault = try vault()
         try vault.requireReadable()
-        let space = attend(try vault.unlockConfirmed(passphrase()).space)
+        let space = try attend(vault.unlockConfirmed(passphrase()).space)
         if arguments.command?.filesDrops == true { fileDrops(in: space) }
         return space
     }
@@ -54,7 +55,7 @@ struct Invocation {
         let vault = try vault()
         try vault.requireReadable()
         let (space, confirmation) = try vault.unlockConfirmed(passphrase())
-        return (attend(space), confirmation)
+        return try (attend(space), confirmation)
     }
 
     @discardableResult
@@ -65,16 +66,22 @@ struct Invocation {
         return try space.confirm(passphrase(prompt: prompt))
     }
 
-    func attend(_ space: Space) -> Space {
+    func attend(_ space: Space) throws -> Space {
         space.askWhenNeeded { try meet($1, in: $0) }
         space.onNotice { [console] in console.say($0) }
+        for file in arguments.paths(.folderPasswordFile) {
+            try space.confirm(passwordOfAnyFolder: Self.passphrase(consuming: Self.secret(in: file)))
+        }
         return space
     }
 
     /// The items that the operands or `--query` choose, or nil if neither was given.
-    func chosenItems(in space: Space, inTrash: Bool = false) throws -> [Item]? {
+    ///
+    /// - Parameter missingNone: Whether to pass over a protected item would mislead, so that it is asked for instead.
+    func chosenItems(in space: Space, inTrash: Bool = false, missingNone: Bool = false) throws -> [Item]? {
         if let query = arguments.text(.query) {
             guard arguments.operands.isEmpty else { throw arguments.misuse("name items or give --query, not both") }
+            if missingNone { try space.requireWholeView(for: query) }
             var filter = ItemFilter()
             (filter.query, filter.inTrash) = (query, inTrash)
             let items = try space.items(filter)
@@ -92,12 +99,12 @@ struct Invocation {
     }
 
     /// For a command that needs items. Usage is checked before a passphrase is asked for.
-    func spaceAndItems(inTrash: Bool = false) throws -> (Space, [Item]) {
+    func spaceAndItems(inTrash: Bool = false, missingNone: Bool = false) throws -> (Space, [Item]) {
         guard !arguments.operands.isEmpty || arguments.has(.query) else {
             throw arguments.misuse("name at least one item, or give --query")
         }
         let space = try space()
-        return (space, try chosenItems(in: space, inTrash: inTrash) ?? [])
+        return (space, try chosenItems(in: space, inTrash: inTrash, missingNone: missingNone) ?? [])
     }
 
     /// The item that the first operand names.

@@ -35,6 +35,8 @@ public struct CofferError: Error, Sendable, CustomStringConvertible {
 
     /// What kind of thing went wrong.
     public let code: Code
+    /// What would let the work go on, if anything.
+    package var need: Challenge.Need?
     /// What happened, to what, and what to do next.
     public let description: String
 

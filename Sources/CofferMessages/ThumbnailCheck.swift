@@ -1,7 +1,7 @@
 /// Checks the markers of a worker's thumbnail without decoding it.
-enum ThumbnailCheck {
+package enum ThumbnailCheck {
     /// Whether `jpeg` is a baseline JPEG of thumbnail size with no metadata ahead of its pixels.
-    static func accepts(_ jpeg: [UInt8], within side: Int = ReadingLimits.thumbnailSide) -> Bool {
+    package static func accepts(_ jpeg: [UInt8], within side: Int = ReadingLimits.thumbnailSide) -> Bool {
         guard jpeg.starts(with: [0xFF, 0xD8]), jpeg.suffix(2) == [0xFF, 0xD9] else { return false }
         func number(at offset: Int) -> Int { Int(jpeg[offset]) << 8 | Int(jpeg[offset + 1]) }
         var offset = 2

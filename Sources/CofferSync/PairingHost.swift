@@ -6,23 +6,40 @@ import Glibc
 import Synchronization
 
 /// The side of pairing that has the space. It answers one newcomer at most, within the code's life.
-package struct PairingHost {
+package struct PairingHost: Sendable {
     package static let lifeMilliseconds = 15 * 60_000
 
     package let code: PairingCode
     private let space: Space
     private let phrase: RecoveryPhrase
     private let listener: Listener?
-    private let remotes: [Remote]
+    package let remotes: [Remote]
     private let deadline: Int
 
-    package init(for space: Space, phrase: RecoveryPhrase, listener: Listener?, remotes: [Remote]) {
-        (self.space, self.phrase, self.listener, self.remotes) = (space, phrase, listener, remotes)
+    /// - Parameter via: The one remote to go through. Otherwise it is any that is neither a backup nor a peer.
+    package init(for space: Space, phrase: RecoveryPhrase, listener: Listener?, via: String?) throws {
+        guard try !space.syncStatus().mustJoinAgain else {
+            throw CofferError(.rotated, "this device has an old key, and must itself join again.")
+        }
+        remotes = try (via.map { [try space.remote(named: $0)] } ?? space.remotes()).filter {
+            !$0.isBackup && !$0.isPeer
+        }
+        guard !remotes.isEmpty || via == nil else {
+            throw CofferError(.invalid, "pairing cannot go through a backup or a peer.")
+        }
+        (self.space, self.phrase, self.listener) = (space, phrase, listener)
         code = PairingCode(address: listener?.reachableAddress)
         deadline = space.vault.surroundings.uptime() + Self.lifeMilliseconds
     }
 
-    private var hasExpired: Bool { space.vault.surroundings.uptime() >= deadline }
+    /// On every interface unless an address is given, and on the usual port if that is free.
+    package static func listener(on address: NetworkAddress?) throws -> Listener {
+        if let address { return try Listener(on: address) }
+        return try (try? Listener(on: NetworkAddress(peer: "0.0.0.0")))
+            ?? Listener(on: NetworkAddress(peer: "0.0.0.0:0"))
+    }
+
+    package var hasExpired: Bool { space.vault.surroundings.uptime() >= deadline }
 
     /// Returns the newcomer's name once it has what it needs. `show` is called when the code is ready for use.
     package func run(monitor: Monitor, show: () throws -> Void, approve: (_ name: String) throws -> Bool) throws

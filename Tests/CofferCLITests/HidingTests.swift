@@ -52,6 +52,38 @@ struct HidingTests {
         try shell.run("! ls run/coffer /dev/shm/coffer-$UID 2>/dev/null | grep \"$(cat prefix)\"")
     }
 
+    @Test func aSpaceIsNotTakenInBesideItselfUnderAnotherKey() throws {
+        let shell = try Shell()
+        let phrase = "coffer recovery show --json --passphrase-file pass | sed 's/.*\"phrase\":\"\\([^\"]*\\).*/\\1/'"
+        try shell.run(
+            "echo zanzibar > a.txt && echo other > other && coffer add a.txt && coffer backup old && \(phrase) > old-phrase"
+        )
+        try shell.run(
+            "coffer rotate --yes --passphrase-file pass && \(phrase) > new-phrase && coffer backup new --passphrase-file pass"
+        )
+        try shell.run("coffer recover --vault second --from old --phrase-file old-phrase --new-passphrase-file pass")
+        for (vault, name) in [("vault", "old"), ("second", "new")] {
+            try shell.run(
+                "coffer recover --vault \(vault) --from \(name) --phrase-file \(name)-phrase --new-passphrase-file other",
+                exits: 1, saying: "Use an empty folder")
+            #expect(try shell.run("coffer cat a --vault \(vault) --passphrase-file pass").text == "zanzibar\n")
+        }
+    }
+
+    @Test func aDuressPassphraseThatIsGivenSeveralTimesAtOnceOpensEachTime() throws {
+        let shell = try shellWithHiddenSpace()
+        try shell.run("coffer duress set --passphrase-file pass --new-passphrase-file duress && coffer lock")
+        try shell.run("seq 4 | xargs -P 4 -I{} coffer ls --passphrase-file duress")
+        #expect(try shell.run("coffer ls --json --passphrase-file duress").titles == ["Open"])
+    }
+
+    @Test func unlockingAnotherSpaceIsLoggedAsAnyLock() throws {
+        let shell = try shellWithHiddenSpace()
+        try shell.run("coffer unlock --passphrase-file hidden && coffer unlock --passphrase-file pass && coffer lock")
+        let locks = try shell.run("coffer audit log --event lock --json --passphrase-file pass").array
+        #expect(locks.map { $0["details"] as? [String: String] } == [["by": "request"], ["by": "request"]])
+    }
+
     @Test func itemsMoveAndASpaceIsErasedAfterAWarning() throws {
         let shell = try shellWithHiddenSpace()
         try shell.run("coffer move Open --new-passphrase-file duress", exits: 3, saying: "wrong passphrase")

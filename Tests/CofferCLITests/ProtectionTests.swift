@@ -37,6 +37,45 @@ struct ProtectionTests {
         try shell.run("coffer reveal --passphrase-file pass && coffer cat passport")
     }
 
+    @Test func whatWouldMisleadOrDestroyUnaskedAsks() throws {
+        let shell = try shellWithPassport()
+        try shell.run(
+            "echo a > a.txt && coffer add a.txt --tag travel && echo 12345678 | coffer card add Licence --type id")
+        for command in ["export --to out", "mark", "move --new-passphrase-file pass"] {
+            try shell.run("coffer \(command) --query tag:travel", exits: 3, saying: "choose among protected items")
+        }
+        try shell.run("echo 5 | coffer card set Licence", exits: 3, saying: "needed again")
+        #expect(try shell.run("coffer card show Licence --passphrase-file pass").text.contains("12345678"))
+    }
+
+    @Test func passwordFilesOpenTheirFoldersForSearchesToo() throws {
+        let shell = try Shell()
+        for name in ["a", "b"] {
+            try shell.run("echo zanzibar \(name) > \(name).txt && coffer add \(name).txt --folder \(name)")
+            try shell.run("coffer mark --folder \(name) --password-file \(name).txt --passphrase-file pass")
+        }
+        let search = "coffer search zanzibar --json --passphrase-file pass --folder-password-file a.txt"
+        #expect(try shell.run(search).titles == ["a"])
+        #expect(try shell.run(search + " --folder-password-file b.txt").titles.sorted() == ["a", "b"])
+    }
+
+    @Test func anAttachedBankStatementProtectsItsNote() throws {
+        let shell = try Shell()
+        try shell.run(
+            "printf 'Bank statement\\nIBAN GB00 0000\\nOpening balance 10.00\\nClosing balance 3,172.64\\n' > s.txt")
+        try shell.run("echo see | coffer note new Money && coffer note attach Money s.txt")
+        #expect(try shell.run("coffer search closing --json", saying: "1 protected item").titles == [])
+    }
+
+    @Test func aProtectedNoteIsSavedHoweverLongItsEditingTakes() throws {
+        let shell = try Shell()
+        try shell.run("echo old | coffer note new Diary && coffer mark Diary && coffer config set protect.time 3s")
+        try shell.run(
+            "echo 'sleep 3.2; echo new > \"$1\"' > editor && coffer reveal --passphrase-file pass && VISUAL='sh editor' coffer note edit Diary"
+        )
+        #expect(try shell.run("coffer cat Diary --passphrase-file pass").text == "new\n")
+    }
+
     @Test func foldersAndModesGiveTheirExitCodes() throws {
         let shell = try Shell()
         try shell.run("echo a > a.txt && coffer add a.txt --folder Law && coffer mark --folder Law --privileged")

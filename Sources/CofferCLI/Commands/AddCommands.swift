@@ -1,4 +1,5 @@
 import CofferImport
+import CofferJSON
 import CofferKit
 import CofferStore
 
@@ -122,10 +123,7 @@ extension Invocation {
         let duplicates = report.duplicates.map {
             Skipped(source: $0.source, reason: "it is stored already, as \($0.item.label)")
         }
-        let duplicatesJSON = JSON(Array(zip(duplicates, report.duplicates))) {
-            ["source": JSON($0.source), "reason": JSON($0.reason), "id": JSON($1.item.id.description)]
-        }
-        output(["added": JSON(report.added), "duplicates": duplicatesJSON, "skipped": JSON(report.skipped)]) {
+        output(JSON(report)) {
             console.printTable(report.added)
         }
         if !wantsJSON { console.sayAll(duplicates, as: "Duplicate") }

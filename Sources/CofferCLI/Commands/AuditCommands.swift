@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 
 extension Option {
@@ -20,13 +21,7 @@ extension Command {
         let entries = Array(
             try space.auditEntries().filter { events.isEmpty || events.contains($0.event) }.suffix(
                 limit == 0 ? .max : limit))
-        let json = JSON(entries) { entry in
-            [
-                "number": JSON(entry.number), "time": JSON(Timestamp.text(entry.time)), "event": JSON(entry.event),
-                "items": JSON(entry.items.map(\.description)), "details": JSON(entry.details) { JSON($0) },
-            ]
-        }
-        call.output(json) {
+        call.output(JSON(entries, JSON.init)) {
             let rows = entries.map { entry in
                 let items =
                     entry.items.prefix(4).map(\.short)
@@ -74,13 +69,7 @@ extension Command {
 
 extension Invocation {
     fileprivate func report(_ report: AuditReport) -> Exit {
-        let json: JSON = [
-            "ok": JSON(report.problem == nil), "entries": JSON(report.entries), "pruned": JSON(report.pruned),
-            "unsigned": JSON(report.unsigned), "keys": JSON(report.keys),
-            "witnesses": JSON(report.witnesses) { JSON($0) },
-            "broken_entry": JSON(report.brokenEntry), "problem": JSON(report.problem),
-        ]
-        output(json) {
+        output(JSON(report)) {
             let counts = [("Pruned", report.pruned), ("Not yet signed", report.unsigned)].filter { $1 > 0 }
             console.printTable(
                 [["Entries", "\(report.entries), \(report.problem == nil ? "all whole" : "broken")"]]

@@ -1,4 +1,5 @@
 import CofferImport
+import CofferJSON
 import CofferKit
 import CofferStore
 import Glibc

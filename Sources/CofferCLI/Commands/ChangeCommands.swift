@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 
 /// Changing and removing items.

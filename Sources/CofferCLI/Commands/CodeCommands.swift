@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 import CofferStore
 import FoundationEssentials
@@ -89,19 +90,6 @@ extension Command {
         let code = try space.edit(code: space.code(named: call.codeName).item.id, edit)
         call.output(JSON(code)) { call.console.printTable([code]) }
         return .done
-    }
-}
-
-extension JSON {
-    fileprivate init(_ code: Code) {
-        self = [
-            "id": JSON(code.item.id.description), "type": JSON(code.settings.kind.rawValue),
-            "issuer": JSON(code.issuer), "account": JSON(code.account),
-            "algorithm": JSON(code.settings.algorithm.rawValue), "digits": JSON(code.settings.digits),
-            "period": JSON(code.settings.period), "counter": JSON(code.counter), "code": JSON(code.value),
-            "seconds_left": JSON(code.secondsLeft), "pinned": JSON(code.item.isFavourite),
-            "groups": JSON(code.item.tags), "note": JSON(code.item.fields["note"]?.text),
-        ]
     }
 }
 

@@ -1,6 +1,5 @@
 import CofferImport
 import CofferKit
-import CofferReader
 import CofferStore
 import Glibc
 
@@ -124,17 +123,8 @@ extension Invocation {
     fileprivate func codeSources(at path: FilePath, isPicture: Bool = false) throws -> [(name: String, bytes: [UInt8])]
     {
         let bytes = try Self.stream(at: path).readToEnd(limit: CodeImport.largestSource)
-        let isPicture = isPicture || [.image, .pdf].contains(MediaType(sniffing: bytes).family)
-        return isPicture
-            ? try qrCodes(in: path, bytes) : [(path == FilePath("-") ? "standard input" : path.description, bytes)]
-    }
-
-    private func qrCodes(in path: FilePath, _ bytes: [UInt8]) throws -> [(name: String, bytes: [UInt8])] {
-        let texts = try vault().barcodes(in: bytes, named: path.description).filter { $0.format == "qr" }.map(\.text)
-        guard !texts.isEmpty else { throw CofferError(.failed, "no QR code can be made out in \(path).") }
-        return texts.enumerated().map {
-            (texts.count == 1 ? "\(path)" : "QR code \($0 + 1) of \(path)", Array($1.utf8))
-        }
+        return try vault().codeSources(
+            in: bytes, named: path == FilePath("-") ? "standard input" : path.description, isPicture: isPicture)
     }
 
     /// URIs, or one secret with the settings that the options give.

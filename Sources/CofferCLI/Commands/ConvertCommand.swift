@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 
 extension Option {

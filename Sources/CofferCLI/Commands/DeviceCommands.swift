@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 import CofferPeers
 import CofferReader
@@ -40,16 +41,9 @@ extension Command {
         let (vault, console) = (try call.vault(), call.console)
         try vault.requireReadable()
         let (space, phrase) = try vault.unlockWithPhrase(call.passphrase())
-        _ = call.attend(space)
-        guard try !space.syncStatus().mustJoinAgain else {
-            throw CofferError(.rotated, "this device has an old key, and must itself join again.")
-        }
-        let remotes = try call.arguments.text(.via).map { [try space.remote(named: $0)] } ?? space.remotes()
-        let usable = remotes.filter { !$0.isBackup && !$0.isPeer }
-        guard !usable.isEmpty || !call.arguments.has(.via) else {
-            throw call.arguments.misuse("pairing cannot go through a backup or a peer")
-        }
-        let host = PairingHost(for: space, phrase: phrase, listener: try call.pairingListener(), remotes: usable)
+        _ = try call.attend(space)
+        let host = try PairingHost(
+            for: space, phrase: phrase, listener: call.pairingListener(), via: call.arguments.text(.via))
         let name = try call.monitored { monitor in
             try host.run(monitor: monitor) {
                 call.output(["code": JSON(host.code.text)]) { console.print(host.code.text) }
@@ -61,7 +55,7 @@ extension Command {
                 try console.flush()
                 let ways =
                     (host.code.address == nil ? [] : ["coffer device join"])
-                    + usable.map { "coffer device join --from <its \($0.name)>" }
+                    + host.remotes.map { "coffer device join --from <its \($0.name)>" }
                 console.say(
                     "Within 15 minutes, give this code to the other device:\n  " + ways.joined(separator: "\n  "))
             } approve: { name in
@@ -148,10 +142,8 @@ extension Command {
 extension Invocation {
     /// The standard port if it is free, since the newcomer keeps the address for later.
     fileprivate func pairingListener() throws -> Listener? {
-        if let given = arguments.text(.listen) { return try Listener(on: NetworkAddress(peer: given)) }
-        guard !arguments.has(.via) else { return nil }
-        return try (try? Listener(on: NetworkAddress(peer: "0.0.0.0")))
-            ?? Listener(on: NetworkAddress(peer: "0.0.0.0:0"))
+        let address = try arguments.text(.listen).map(NetworkAddress.init(peer:))
+        return try address == nil && arguments.has(.via) ? nil : PairingHost.listener(on: address)
     }
 
     fileprivate func pairingCode() throws -> PairingCode {

@@ -1,4 +1,5 @@
 import CSystem
+import CofferJSON
 import CofferKit
 import CofferStore
 import Glibc
@@ -66,7 +67,7 @@ extension Command {
         let strip = try call.arguments.stripping()
         let confirmed = try call.arguments.has(.withSecrets) ? call.confirmedSpace() : nil
         let space = try confirmed?.space ?? call.space()
-        let ids = try call.chosenItems(in: space)?.map(\.id)
+        let ids = try call.chosenItems(in: space, missingNone: true)?.map(\.id)
         let report = try call.monitored {
             try space.export(ids, to: folder, secrets: confirmed?.confirmation, strip: strip, monitor: $0)
         }

@@ -1,4 +1,6 @@
+import CofferJSON
 import CofferKit
+import CofferWeb
 
 extension Option {
     fileprivate static let repair = Option("repair", flag: "Mend what can be mended")
@@ -24,19 +26,7 @@ extension Command {
         let (status, hasAgent) = (try space.status(), try Agent(for: vault).isUnlocked())
         let (sync, devices, mode) = (try space.syncStatus(), try space.devices(), try space.mode())
         let kinds = Dictionary(uniqueKeysWithValues: status.kinds.map { ($0.rawValue, $1) })
-        let json: JSON = [
-            "vault": JSON(vault.path), "locked": JSON(false), "agent": JSON(hasAgent), "items": JSON(status.items),
-            "kinds": JSON(kinds) { JSON($0) }, "size": JSON(status.size), "unread": JSON(status.unread),
-            "trash": JSON(status.trashed), "conflicts": JSON(status.conflicts),
-            "awaited": JSON(status.awaited + sync.awaitedPacks),
-            "waiting": JSON(sync.remotes.map(\.unsent).reduce(0, +)), "remotes": JSON(sync.remotes) { JSON($0) },
-            "devices": JSON(devices) { JSON($0) }, "one_copy": JSON(sync.itemsWithOneCopy),
-            "elsewhere": JSON(sync.bytesElsewhere),
-            "last_backup": JSON(sync.lastBackup.map(Timestamp.text)), "backup_stale": JSON(sync.isBackupStale),
-            "must_join_again": JSON(sync.mustJoinAgain),
-            "damage": JSON(status.damage), "mode": JSON(mode.description),
-        ]
-        call.output(json) {
+        call.output(JSON(status, sync, devices: devices, mode: mode, of: vault, adding: [("agent", JSON(hasAgent))])) {
             let byKind = kinds.sorted { $0.key < $1.key }.map { counted($1, $0) }.joined(separator: ", ")
             let syncRows = sync.rows + devices.map { ["Device", "\($0.name): \($0.summary)"] }
             let notes = [
@@ -101,7 +91,7 @@ extension Command {
         details: "It needs no passphrase, writes nothing and shows no content, so its report can go into a bug report.",
         examples: ["coffer doctor"]
     ) { call in
-        let findings = try call.vault().diagnose()
+        let findings = try call.vault().diagnose() + [WebApp.finding]
         let checks = JSON(findings) {
             ["check": JSON($0.check), "level": JSON($0.level.rawValue), "detail": JSON($0.detail)]
         }

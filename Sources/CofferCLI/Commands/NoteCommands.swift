@@ -1,4 +1,5 @@
 import CofferImport
+import CofferJSON
 import CofferKit
 import CofferStore
 import Glibc
@@ -52,6 +53,7 @@ extension Command {
         examples: ["coffer note edit Shopping"]
     ) { call in
         let (space, item) = try call.spaceAndItem(preferring: .note)
+        try space.holdWhatIsOpen()
         let note = try space.note(item.id)
         var saved: Item?
         try Editor.edit(Array(note.text.utf8), named: "note.md", mustEnd: call.wasLocked) {

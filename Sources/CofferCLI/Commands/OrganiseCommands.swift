@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 
 /// Tags, folders, types and the user's own fields.
@@ -19,7 +20,12 @@ extension Command {
         examples: ["coffer folder rename Bills Home/Bills"]
     ) { call in
         let words = call.arguments.words
-        return call.report(try call.space().renameFolder(words[0], to: words[1])) { "Moved \($0)." }
+        let space = try call.space()
+        let moved = try space.renameFolder(words[0], to: words[1])
+        let marks =
+            try space.markedFolders().isEmpty
+            ? "" : " Protected items and a folder's marks move too, uncounted, and cover all that is there."
+        return call.report(moved) { "Moved \($0).\(marks)" }
     }
 
     static let fieldList = Command(
@@ -58,10 +64,9 @@ extension Command {
             name: "\(group) ls", summary: "\(summary), with how many items each has", examples: ["coffer \(group) ls"]
         ) { call in
             let space = try call.space()
-            // Splitting keeps a folder's subfolders right after it.
-            let rows = try counts(space).map { (name: $0, count: $1, order: $0.lowercased().split(separator: "/")) }
-                .sorted { $0.order == $1.order ? $0.name < $1.name : $0.order.lexicographicallyPrecedes($1.order) }
-            call.output(JSON(rows) { ["name": JSON($0.name), "count": JSON($0.count)] }) {
+            let counts = try counts(space)
+            let rows = counts.inFolderOrder
+            call.output(JSON(counts: counts)) {
                 call.console.printTable(
                     rows.map { [$0.name, String($0.count)] }, heading: [group.uppercased(), "ITEMS"])
             }

@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 import CofferMessages
 import CofferStore

@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 import CofferStore
 
@@ -34,7 +35,7 @@ extension Command {
             guard !arguments.operands.isEmpty || arguments.has(.query) || mark == .privileged else {
                 return try call.listMarkedFolders()
             }
-            let (space, items) = try call.spaceAndItems()
+            let (space, items) = try call.spaceAndItems(missingNone: true)
             return call.report(try space.mark(items.map(\.id), as: mark ?? .protected)) {
                 "Marked \($0) as \(mark ?? .protected)."
             }
@@ -70,7 +71,7 @@ extension Command {
             throw arguments.misuse("the twelve words go with --folder and --password")
         }
         guard let folder = arguments.text(.markedFolder) else {
-            let (space, items) = try call.spaceAndItems()
+            let (space, items) = try call.spaceAndItems(missingNone: true)
             return call.report(try space.unmark(items.map(\.id), mark ?? .protected)) { "Unmarked \($0)." }
         }
         let space = try call.space()
@@ -97,7 +98,8 @@ extension Command {
             )
         }
         if let folder = call.arguments.text(.openedFolder) {
-            try call.givePassword(of: folder, to: space, else: CofferError(.locked, "the folder's password is needed."))
+            let missing = CofferError(.locked, "the folder's password is needed.")
+            try call.givePassword(of: folder, to: space, in: call.arguments.path(.folderPasswordFile), else: missing)
         } else if call.passphraseFile != nil || !call.tryPAM(in: space) {
             try call.confirmPassphrase(in: space, prompt: "Passphrase, to open protected items: ")
         }
@@ -172,10 +174,11 @@ extension Invocation {
     }
 
     fileprivate func listMarkedFolders() throws -> Exit {
-        let folders = try space().markedFolders().sorted { $0.key < $1.key }
-        output(JSON(folders) { ["folder": JSON($0.key), "marks": JSON($0.value.map(\.description))] }) {
+        let folders = try space().markedFolders()
+        output(JSON(markedFolders: folders)) {
             console.printTable(
-                folders.map { [$0, $1.map(\.description).joined(separator: ", ")] }, heading: ["FOLDER", "MARKS"])
+                folders.sorted { $0.key < $1.key }.map { [$0, $1.map(\.description).joined(separator: ", ")] },
+                heading: ["FOLDER", "MARKS"])
             if folders.isEmpty { console.say("No folder is marked.") }
         }
         return .done

@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 import CofferRemotes
 import FoundationEssentials
@@ -100,7 +101,7 @@ extension Invocation {
             console.say("Warning: \(warning) A key that is intact is kept.")
             if Prompt() != nil { try confirm("Go on?") }
         }
-        let space = attend(
+        let space = try attend(
             try vault.recover(
                 phrase: phrase, newPassphrase: newPassphrase(orCurrentFile: true), newDeviceKey: newDeviceKey))
         let status = try space.status()
@@ -122,7 +123,7 @@ extension Invocation {
         }
         let passphrase = try newPassphrase(orCurrentFile: true)
         let (space, report) = try monitored { monitor in
-            let space = attend(
+            let space = try attend(
                 try vault.recover(
                     phrase: phrase, from: source, newPassphrase: passphrase, cost: cost(from: .standard) ?? .standard,
                     monitor: monitor))

@@ -1,5 +1,6 @@
 import CofferCrypto
 import CofferImport
+import CofferJSON
 import CofferKit
 import CofferReader
 import CofferStore

@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 
 extension Option {
@@ -46,7 +47,7 @@ extension Invocation {
         let vault = try vault()
         try vault.requireReadable()
         let passphrase = try passphrase()
-        let old = attend(try vault.unlock(passphrase))
+        let old = try attend(vault.unlock(passphrase))
         let hasRemotes = try !old.remotes().isEmpty
         try confirm(
             "\(name.map { "Shut out \"\($0)\" and make" } ?? "Make") a new phrase? Every other device must then join again."
@@ -115,7 +116,7 @@ extension Invocation {
     /// An agent that holds the old key is ended first, and one with the new key takes its place.
     func switchingKeys(in vault: Vault, _ change: () throws -> Space) throws -> Space {
         let hadAgent = try Agent(for: vault).lock()
-        let space = attend(try change())
+        let space = try attend(change())
         if hadAgent { _ = try startAgent(holding: space, idle: nil) }
         return space
     }

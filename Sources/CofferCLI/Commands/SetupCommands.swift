@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 
 /// Settings and shell set-up.

@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferJSON
 import CofferKit
 import CofferStore
 

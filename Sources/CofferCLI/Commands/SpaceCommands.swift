@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 import CofferStore
 
@@ -46,6 +47,10 @@ extension Command {
                 "Warning: \(counted(unsynced, "item"))\(files) that no remote has in full would be lost for good.")
         }
         let count = status.items + status.trashed
+        if unsynced < count {
+            call.console.say(
+                "What remotes have is known from the last sync. `coffer verify --remote NAME` checks one now.")
+        }
         try call.confirm("Erase this space, with its \(counted(count, "item")), from this device?")
         try space.erase()
         _ = try? ClipboardSocket.clear(for: space.vault)
@@ -67,7 +72,7 @@ extension Command {
             throw call.arguments.misuse(
                 "with no terminal, give the other space's passphrase with --new-passphrase-file")
         }
-        let (space, items) = try call.spaceAndItems()
+        let (space, items) = try call.spaceAndItems(missingNone: true)
         let other = try space.vault.unlock(call.secondPassphrase(prompt: "Passphrase of the space to move to: "))
         other.onNotice(call.console.say)
         let report = try call.monitored { try space.move(items.map(\.id), to: other, monitor: $0) }

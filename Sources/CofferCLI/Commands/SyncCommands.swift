@@ -1,3 +1,4 @@
+import CofferJSON
 import CofferKit
 import CofferPeers
 import CofferStore
@@ -48,13 +49,7 @@ extension Command {
         examples: ["coffer conflicts"]
     ) { call in
         let conflicts = try call.space().conflicts()
-        let json = JSON(conflicts) { conflict in
-            let sides = JSON(conflict.sides) {
-                ["value": JSON($0.value), "device": JSON($0.device), "time": JSON(Timestamp.text($0.time))]
-            }
-            return JSON(conflict.item, adding: [("field", JSON(conflict.field)), ("sides", sides)])
-        }
-        call.output(json) {
+        call.output(JSON(conflicts, JSON.init)) {
             for conflict in conflicts { call.console.print(conflict.text) }
             call.console.say(
                 conflicts.isEmpty

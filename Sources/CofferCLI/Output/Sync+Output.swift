@@ -1,32 +1,5 @@
 import CofferKit
 
-extension JSON {
-    init(_ remote: SyncStatus.RemoteStatus) {
-        self = [
-            "name": JSON(remote.name), "location": JSON(remote.location), "backup": JSON(remote.isBackup),
-            "last_sync": JSON(remote.lastSync.map(Timestamp.text)), "waiting": JSON(remote.unsent),
-            "problem": JSON(remote.problem),
-        ]
-    }
-
-    init(_ device: Device) {
-        self = [
-            "id": JSON(device.id), "name": JSON(device.name), "this": JSON(device.isThis),
-            "last_write": JSON(device.lastWrite.map(Timestamp.text)), "must_join_again": JSON(device.mustJoinAgain),
-        ]
-    }
-
-    init(_ report: SyncReport, adding extra: [(String, JSON)] = []) {
-        let members: [(String, JSON)] = [
-            ("sent", JSON(report.sent)), ("received", JSON(report.received)),
-            ("waiting", JSON(report.unsent + report.awaited)),
-            ("conflicts", JSON(report.conflicts)), ("awaited", JSON(report.awaited)), ("evicted", JSON(report.evicted)),
-            ("warnings", JSON(report.warnings)), ("failed", JSON(report.failed)),
-        ]
-        self = .object(extra + members)
-    }
-}
-
 extension SyncStatus.RemoteStatus {
     var summary: String {
         let parts = [

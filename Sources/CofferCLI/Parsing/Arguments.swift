@@ -42,6 +42,7 @@ struct Arguments {
     func has(_ option: Option) -> Bool { values[option.name] != nil }
     func path(_ option: Option) -> FilePath? { values[option.name]?.last }
     func text(_ option: Option) -> String? { path(option)?.description }
+    func paths(_ option: Option) -> [FilePath] { values[option.name] ?? [] }
     func texts(_ option: Option) -> [String] { values[option.name]?.map(\.description) ?? [] }
 
     /// A whole number from 0 up.

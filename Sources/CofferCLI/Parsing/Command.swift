@@ -23,6 +23,7 @@ struct Command: Sendable {
                 .completions,
             ]
         ),
+        ("In the browser", [.ui, .receive]),
         ("Shares of the phrase", [.recoverySplit, .recoveryCombine]),
         ("Putting in and taking out", [.add, .read, .cat, .export, .share, .importExport]),
         ("Paperwork", [.scan, .convert, .watch, .drop, .privacyScan]),

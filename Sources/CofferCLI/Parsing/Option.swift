@@ -39,7 +39,7 @@ struct Option: Sendable {
         "vault", "DIR", "The vault, instead of COFFER_VAULT or ~/.local/share/coffer", completion: .files)
     static let passphraseFile = Option("passphrase-file", "FILE", "Take the passphrase from a file", completion: .files)
     static let folderPasswordFile = Option(
-        "folder-password-file", "FILE", "Take a folder's own password from a file", completion: .files)
+        "folder-password-file", "FILE", "Take a folder's own password from a file", completion: .files, repeats: true)
     static let json = Option("json", flag: "Print the result as one JSON value")
     static let yes = Option("yes", flag: "Agree to whatever would be asked")
     static let help = Option("help", flag: "Show help, with examples")

@@ -1,4 +1,5 @@
 import CSystem
+import CofferJSON
 import CofferStore
 import Glibc
 import Synchronization

@@ -1,3 +1,5 @@
+import CofferJSON
+
 extension String {
     /// The text with whatever could steer a terminal, or reorder what it shows, written out instead.
     ///
@@ -13,14 +15,5 @@ extension String {
             }
         }
         return result
-    }
-}
-
-extension Unicode.Scalar {
-    var steersTerminal: Bool {
-        switch value {
-        case 0..<0x20, 0x7f...0x9f, 0x2028...0x202e, 0x2066...0x2069: true
-        default: false
-        }
     }
 }

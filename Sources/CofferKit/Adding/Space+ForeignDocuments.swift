@@ -90,7 +90,7 @@ extension Space {
 
 extension ForeignDocument {
     fileprivate func newItem(now: Int) throws -> NewItem {
-        var values = try details.assignments(for: nil, fieldTypes: [:]).filter { !$0.value.isEmpty }
+        var values = try details.newAssignments()
         values += [Assignment(.name, name.composed), Assignment(.kind, Item.Kind.document.rawValue)]
         for (field, time) in [(Field.added, added), (.modified, modified)] {
             values.append(Assignment(field, time?.milliseconds ?? now))

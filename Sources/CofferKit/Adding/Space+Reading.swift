@@ -225,6 +225,7 @@ private final class ReadingRun: Sendable {
                 if let reading = outcome.original, !outcome.keepsText {
                     try transaction.file(record.id, pages: reading.pages)
                 }
+                try transaction.protect(record.id, ifCalledForBy: attached.map(\.reading.pages))
                 if outcome.problem == nil { items.append(try transaction.listing(record.id)) }
             }
             try transaction.include(writer)

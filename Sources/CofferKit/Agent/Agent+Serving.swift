@@ -118,7 +118,8 @@ extension Agent {
                 guard events[1].revents != 0, let (connection, request) = accept() else { continue }
                 if request == .lock || request == .yield {
                     for lease in leases where request == .lock { AgentSocket.send(request, over: lease) }
-                    return (request == .lock ? "request" : "unlock", (connection, request))
+                    // The log must not show that another space took this one's place.
+                    return ("request", (connection, request))
                 }
                 AgentSocket.send(request, over: connection)
                 guard request == .key else { continue }

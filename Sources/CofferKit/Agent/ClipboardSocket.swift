@@ -5,7 +5,7 @@ import Glibc
 
 /// How locking a vault reaches the process that will clear a secret from the clipboard. Each such process listens
 /// beside the agent, whether or not there is one. To connect is to ask, and one byte answers: 0 if it is cleared.
-package struct ClipboardSocket {
+package struct ClipboardSocket: Sendable {
     /// Becomes readable when someone asks.
     package let listener: File
     private let sockets: [AgentSocket]
@@ -19,11 +19,15 @@ package struct ClipboardSocket {
     /// False once the socket has been removed, as it is when the user logs out.
     package var isReachable: Bool { (try? Disk.real.status(of: sockets[0].path)) != nil }
 
+    package var isAsked: Bool {
+        var event = pollfd(fd: listener.descriptor, events: Int16(POLLIN), revents: 0)
+        return poll(&event, 1, 0) > 0
+    }
+
     /// Stops listening, and answers all who have asked.
     package func close(isCleared: Bool) {
         for socket in sockets.reversed() { try? Disk.real.remove(socket.path) }
-        var event = pollfd(fd: listener.descriptor, events: Int16(POLLIN), revents: 0)
-        while poll(&event, 1, 0) > 0, case let descriptor = coffer_accept(listener.descriptor), descriptor >= 0 {
+        while isAsked, case let descriptor = coffer_accept(listener.descriptor), descriptor >= 0 {
             let connection = File(descriptor: descriptor, path: listener.path)
             _ = [UInt8(isCleared ? 0 : 1)].withUnsafeBytes { AgentSocket.send($0, over: connection) }
         }

@@ -62,8 +62,10 @@ public struct AuditReport: Sendable {
 /// This device's audit log of the space.
 extension Space {
     /// The entries that can be read, the oldest first. `verifyAudit` says whether they can be trusted.
-    public func auditEntries() throws -> [AuditEntry] {
-        try withState { try AuditChain($0.readableAuditLog()).lines }.compactMap(AuditEntry.init)
+    public func auditEntries() throws -> [AuditEntry] { try auditEntries(last: .max) }
+
+    package func auditEntries(last count: Int) throws -> [AuditEntry] {
+        try withState { try AuditChain($0.readableAuditLog()).lines }.suffix(count).compactMap(AuditEntry.init)
     }
 
     /// Checks every hash and signature, and the chain against the heads that are pinned outside it.

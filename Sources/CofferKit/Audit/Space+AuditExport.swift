@@ -79,6 +79,7 @@ extension Space {
         done <signatures.txt
 
         [ "$first" = 1 ] || grep -q "^head $((first - 1)) " "$work/signed" || fail "the entries before $first are missing"
+        [ "$first" = 1 ] || grep -q " prune through=$((first - 1))\$" entries.txt || fail "the entries before $first were cut off"
         grep -q "^head $count " "$work/signed" || fail "entry $count is not signed"
         echo "Entries $first to $count are whole. They were signed by:"
         cut -d ' ' -f 1,3 "$work/signed" | sort -u

@@ -68,6 +68,8 @@ public struct CardEdit: Sendable {
     public var front: String?
     /// The path of a photo of its back.
     public var back: String?
+    /// Photos that are in memory, by side.
+    package var photos: [String: [UInt8]] = [:]
 
     /// An edit that changes nothing.
     public init() {}

@@ -43,13 +43,21 @@ extension Space {
 
     private func apply(_ given: CardEdit, to existing: Item.ID?) throws -> Item {
         var edit = given
+        // What is replaced has no history, and whether a number suits a barcode tells of it.
+        if let existing, edit.touchesSecrets {
+            _ = try withState { try $0.rules.release($0.index.cardRecord(existing), by: .viewing) }
+        }
         if edit.barcode == nil, let barcode = try numberBarcode(after: edit, to: existing) { edit.barcode = barcode }
         if case .some(let barcode?) = edit.barcode { _ = try vault.draw(barcode) }
-        let sides = zip(Card.sides, [edit.front, edit.back]).compactMap { side, path in
-            path.map { (side, FilePath($0)) }
+        let sides = try zip(Card.sides, [edit.front, edit.back]).compactMap { side, path in
+            try
+                (path.map { try vault.openPicture(at: FilePath($0)) }
+                ?? edit.photos[side].map { try vault.picture(in: HeldFile(content: $0), named: "the \(side)") }).map {
+                    (side, $0)
+                }
         }
-        let photos = try sides.map { side, path in
-            let (file, type) = try vault.openPicture(at: path)
+        let photos = sides.map { side, picture in
+            let (file, type) = picture
             return Part(
                 attaching: "\(side).\(type.name.split(separator: "/").last ?? "")".replacing("jpeg", with: "jpg")
             ) { file }
@@ -77,6 +85,10 @@ extension Space {
 }
 
 extension CardEdit {
+    fileprivate var touchesSecrets: Bool {
+        !secrets.isEmpty || barcode != nil || numberFormat != nil || front != nil || back != nil || !photos.isEmpty
+    }
+
     fileprivate func secretAssignments(for record: ItemRecord) throws -> [Assignment] {
         var values: [String: Assignment] = [:]
         for (typed, value) in secrets {

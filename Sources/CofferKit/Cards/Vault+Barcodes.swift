@@ -13,6 +13,16 @@ extension Vault {
         try barcodes(in: HeldFile(content: bytes), named: name)
     }
 
+    /// What to import codes from: a file's bytes or, of a picture, the texts of its QR codes.
+    package func codeSources(in bytes: [UInt8], named name: String, isPicture: Bool = false) throws -> [(
+        name: String, bytes: [UInt8]
+    )] {
+        guard isPicture || [.image, .pdf].contains(MediaType(sniffing: bytes).family) else { return [(name, bytes)] }
+        let texts = try barcodes(in: bytes, named: name).filter { $0.format == "qr" }.map(\.text)
+        guard !texts.isEmpty else { throw CofferError(.failed, "no QR code can be made out in \(name).") }
+        return texts.enumerated().map { (texts.count == 1 ? name : "QR code \($0 + 1) of \(name)", Array($1.utf8)) }
+    }
+
     private func barcodes(in file: any ReadableFile, named name: String) throws -> [Card.Barcode] {
         try withPublicErrors {
             do {
@@ -42,12 +52,15 @@ extension Vault {
     }
 
     func openPicture(at path: FilePath) throws -> (file: any ReadableFile, type: MediaType) {
+        try withPublicErrors { try picture(in: disk.open(path), named: path.description) }
+    }
+
+    func picture(in file: any ReadableFile, named name: String) throws -> (file: any ReadableFile, type: MediaType) {
         try withPublicErrors {
-            let file = try disk.open(path)
             _ = try file.stamp()
             let type = MediaType(sniffing: try file.bytes(MediaType.sniffLength, at: 0))
             guard type.family == .image || type.family == .pdf else {
-                throw CofferError(.failed, "\(path) is not an image or a PDF.")
+                throw CofferError(.failed, "\(name) is not an image or a PDF.")
             }
             return (file, type)
         }

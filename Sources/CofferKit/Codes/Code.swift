@@ -49,11 +49,20 @@ extension ItemRecord {
 
     /// - Parameter isListed: Whether it is one of a list, which is audited as a whole.
     func code(at time: Int, in state: State, isListed: Bool = false) throws -> Code {
-        let release = try isListed ? state.rules.release(self, by: .code) : state.open(self, by: .code)
-        guard let code = try release.content?.codeEntry(in: state.index) else {
-            throw CofferError(.failed, "\(label) is not a code that this release of Coffer can make.")
+        try Code(
+            isListed ? state.rules.release(self, by: .code) : state.open(self, by: .code), at: time, in: state.index)
+    }
+}
+
+extension Code {
+    init(_ release: Release, at time: Int, in index: Index) throws {
+        guard let code = try release.content?.codeEntry(in: index) else {
+            throw CofferError(
+                .failed,
+                "\"\(release.item.title)\" (\(release.item.id.short)) is not a code that this release of Coffer can make."
+            )
         }
-        return Code(
+        self.init(
             item: release.item, issuer: code.issuer, account: code.account, settings: code.settings,
             counter: code.settings.kind == .hotp ? code.counter : nil, value: code.code(at: time),
             secondsLeft: code.secondsLeft(at: time))

@@ -26,7 +26,7 @@ extension Space {
             let all = try state.index.codes(containing: "")
             let shown = try all.filter { try !state.rules.listing($0).isWithheld }
             if shown.count < all.count {
-                notify("This leaves out \(counted(all.count - shown.count, "protected code")): see `coffer reveal`.")
+                storage.notices.hint("This leaves out \(counted(all.count - shown.count, "protected code"))")
             }
             return try shown.compactMap { record in
                 do {

@@ -28,6 +28,9 @@ extension Vault {
         func begin(_ keys: SpaceKeys) throws {
             try self.begin(invitation, on: DeviceRecord(identity: identity, place: []), from: SyncRecord(), keys: keys)
         }
+        if try exists() {
+            try withPublicErrors { try requireNoSharedPack(with: invitation, as: identity, monitor: monitor) }
+        }
         let space =
             try exists()
             ? addSpace(phrase: invitation.phrase, passphrase: passphrase, isRecovery: isRecovery, begin: begin)

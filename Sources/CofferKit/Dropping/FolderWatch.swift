@@ -141,7 +141,7 @@ public struct FolderWatch {
             var details = ItemEdit()
             (details.folder, details.addedTags) = (slip.folder, tags)
             let values =
-                try details.assignments(for: nil, fieldTypes: [:]).filter { !$0.value.isEmpty } + [
+                try details.newAssignments() + [
                     Assignment(.name, slip.name.composed)
                 ]
             let intake = Intake(space.storage, totalSize: stamp.size, monitor: monitor)

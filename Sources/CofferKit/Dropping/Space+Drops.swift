@@ -109,7 +109,7 @@ extension Space {
             Label.fitting([isBare && slip.name.hasSuffix(".age") ? String(slip.name.dropLast(4)) : slip.name]).first
             ?? "dropped"
         let values =
-            try details.assignments(for: nil, fieldTypes: [:]).filter { !$0.value.isEmpty }
+            try details.newAssignments()
             + [Assignment(.name, name), Assignment(.modified, modified / 1_000_000)]
         // An age file's header has a random share, and so tells it from every other.
         let origin = try slip.origin.map { Array($0.utf8) } ?? vault.disk.open(path).read(4096, at: 0)

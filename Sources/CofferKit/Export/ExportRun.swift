@@ -72,7 +72,7 @@ struct ExportRun {
             let original = try record.original.map { blob in
                 try record.namingDamage(to: Field.original.name) {
                     try outgoing(
-                        blob, at: item.original, named: record.name ?? record.title + (record.isMarkdown ? ".md" : ""),
+                        blob, at: item.original, named: record.exportedName,
                         of: release)
                 }
             }

@@ -83,6 +83,7 @@ enum Manifest {
         /// For each field in conflict, the values beside the one above, as the format stores them.
         var conflicts: [String: [String]]?
         var archived: Bool?
+        var reviewed: Bool?
         var attachments: [Attached]?
         /// Whether the file is a note's own text.
         var markdown: Bool?
@@ -133,6 +134,7 @@ extension Manifest.Line {
         automatic = Self.textFields.map(\.field).filter { entry[$0]?.isAutomatic ?? ($0.name == Field.title.name) }.map(
             \.name)
         automatic? += record.automaticFields.filter { Field.tags.member(in: $0) != nil }
+        reviewed = entry.flag(.reviewed) ? true : nil
         (archived, markdown) = (entry.flag(.archived) ? true : nil, record.isMarkdown ? true : nil)
         if record.kind == .note, name == nil { fingerprint = entry[.fingerprint]?.value.hex }
         (secrets, barcode) = (record.secrets.isEmpty ? nil : record.secrets, record.barcode?.stored)
@@ -186,6 +188,7 @@ extension Manifest.Line {
         }
         if let unread { values.append(Assignment(.reading, try Label.text(unread, of: "reason")).automatic) }
         values += Set((marks ?? []).map(Mark.init(imported:))).map(\.assignment)
+        if reviewed == true { values.append(Assignment(.reviewed, true)) }
         if archived == true { values.append(Assignment(.archived, true)) }
         if markdown == true, let bytes = fingerprint.flatMap({ [UInt8](hex: $0.utf8) }) {
             values.append(Assignment(.fingerprint, bytes: bytes).automatic)

@@ -40,6 +40,7 @@ struct Field: Sendable {
     static let custom = Family(prefix: "field/", rule: .choice)
     static let marks = Family(prefix: "mark/", rule: .highest)
     static let takenAs = Field(name: "taken-as", rule: .member)
+    static let reviewed = Field(name: "reviewed", rule: .member)
     static let archived = Field(name: "archived", rule: .member)
     static let attachments = Family(prefix: "attachment/", rule: .choice)
     static let attachmentTexts = Family(prefix: "attachment-text/", rule: .choice)

@@ -6,9 +6,7 @@ extension Transaction {
     /// - Parameter learns: Whether it also gets the tags and the folder of documents like it.
     func file(_ id: Item.ID, pages: [String], learns: Bool = true) throws {
         let record = try record(id)
-        guard record.kind == .document, record.text != nil, Setting.filing.value(in: try entry(.space)) == "on",
-            let today = CalendarDate(String(Timestamp.text(now).prefix(10)))
-        else { return }
+        guard record.kind == .document, record.text != nil, let today = try filingDay() else { return }
         let filing = Filing(pages: pages, today: today)
         let texts: [(Field, String?)] = [
             (Field.type, filing.type.rawValue), (.date, filing.date?.description),
@@ -26,6 +24,21 @@ extension Transaction {
         }
         // A second reading may find another type, and filing only ever adds protection.
         try keep(marks, on: id)
+    }
+
+    /// Protects an item that has an attachment which, as a document of its own, would be protected by its type.
+    func protect(_ id: Item.ID, ifCalledForBy attachments: [[String]]) throws {
+        guard !attachments.isEmpty, let today = try filingDay() else { return }
+        let types = try rules.policy.types
+        guard attachments.contains(where: { types.contains(Filing(pages: $0, today: today).type.rawValue) }) else {
+            return
+        }
+        try keep([.protected], on: id)
+    }
+
+    /// Nil if filing is turned off.
+    private func filingDay() throws -> CalendarDate? {
+        Setting.filing.value(in: try entry(.space)) == "on" ? CalendarDate(String(Timestamp.text(now).prefix(10))) : nil
     }
 }
 

@@ -13,7 +13,7 @@ struct OpenedSlot {
 /// A passphrase that has been stretched at each of the vault's costs. That is the same work for every passphrase, and
 /// tells nothing until a slot is looked for, which happens only at the gate.
 struct EnteredPassphrase {
-    let secret: DeviceSecret
+    private(set) var secret: DeviceSecret
     /// The newest cost first.
     private let stretched: [SecretKey]
     private let vault: Vault
@@ -26,6 +26,9 @@ struct EnteredPassphrase {
         (self.vault, secret) = (vault, try vault.deviceSecret())
         stretched = try header.costs.reversed().map { try $0.function.stretch(passphrase.bytes, salt: header.salt) }
     }
+
+    /// Another command may have swapped the secret while this one was stretching. The caller holds the lock.
+    mutating func renewSecret() throws { secret = try vault.deviceSecret() }
 
     var files: [LocalFile] { stretched.map { Slot.file(for: $0, under: secret, in: vault) } }
     var newest: LocalFile { newest(under: secret) }

@@ -34,14 +34,32 @@ struct Gate {
 
     /// Spends a try on setting or testing a passphrase, since the answer tells whether it opens something.
     ///
-    /// - Parameter withPhrase: Whether a recovery phrase has been shown, which gets past an empty bucket.
+    /// - Parameter phrase: Whose recovery phrase has been shown, if any. That gets past an empty bucket: the first space's
+    ///   always, and any other five times, since whoever is at the keyboard can bring a space of their own.
     @discardableResult
-    func spend(withPhrase: Bool = false) throws -> Identifier<Tries> {
+    func spend(withPhraseOf phrase: PhraseOwner? = nil) throws -> Identifier<Tries> {
         try vault.whileLocked {
-            let present = try read().present
-            if !withPhrase, let refusal = refusal(by: present) { throw refusal }
+            var present = try read().present
+            if phrase != .first, let refusal = refusal(by: present) {
+                guard phrase == .another else { throw refusal }
+                guard present.passes < Tries.most else {
+                    let wait = counted(present.minutesToNext(uptime: clock.uptime), "minute")
+                    throw CofferError(
+                        .locked, "too many tries. Try again in \(wait), or recover into an empty folder with --vault.")
+                }
+                present.pass()
+            }
             try write(spending(present, asFailure: false))
             return present.round
+        }
+    }
+
+    enum PhraseOwner {
+        case first, another
+
+        init(_ keys: SpaceKeys, in vault: Vault) throws {
+            self =
+                try SlotRecord.read(for: keys, in: vault)?.isFirst ?? vault.isFirstOrHasNone(keys) ? .first : .another
         }
     }
 

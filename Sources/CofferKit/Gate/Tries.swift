@@ -9,6 +9,8 @@ struct Tries: Equatable {
     private(set) var left = most
     /// The failures since the bucket was last full.
     private var failures = 0
+    /// How often, since then, a hidden space's phrase has got past an empty bucket.
+    private(set) var passes = 0
     /// When the next try began to drip in, on the clock of one boot. A full bucket keeps no time.
     private var bootID: [UInt8] = []
     private var since = 0
@@ -44,8 +46,10 @@ struct Tries: Equatable {
         (left, failures) = (left - 1, failures + (asFailure ? 1 : 0))
     }
 
+    mutating func pass() { passes += 1 }
+
     func encode(to writer: inout ByteWriter) {
-        for number in [left, failures, since] { writer.number(number) }
+        for number in [left, failures, passes, since] { writer.number(number) }
         writer.counted(bootID)
         writer.id(round)
     }
@@ -53,7 +57,8 @@ struct Tries: Equatable {
 
 extension Tries {
     init(from reader: inout ByteReader) throws {
-        (left, failures, since) = (min(Self.most, try reader.number()), try reader.number(), try reader.number())
+        (left, failures) = (min(Self.most, try reader.number()), try reader.number())
+        (passes, since) = (try reader.number(), try reader.number())
         (bootID, round) = (try reader.counted(), try reader.id())
     }
 }

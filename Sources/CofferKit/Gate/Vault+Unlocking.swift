@@ -59,10 +59,12 @@ extension Vault {
     func open(_ passphrase: Passphrase, of keys: SpaceKeys? = nil) throws -> (
         opened: OpenedSlot, secret: DeviceSecret, newest: LocalFile
     ) {
-        let entered = try EnteredPassphrase(passphrase, in: self)
+        var entered = try EnteredPassphrase(passphrase, in: self)
         var secret = entered.secret
         defer { Sweep(under: secret, in: self).resume() }
         let found = try Gate(vault: self).attempt(orThrow: Self.wrongPassphrase) { round -> OpenedSlot? in
+            try entered.renewSecret()
+            secret = entered.secret
             guard let found = try entered.find(), round == nil || round == found.record?.recoveredIn else { return nil }
             if found.slot.isDuress { return try Takeover(vault: self).begin(found, entered, secret: &secret) }
             guard keys == nil || keys?.root == found.keys.root else { return nil }

@@ -91,7 +91,7 @@ extension Vault {
                 throw CofferError(.failed, "the space of that phrase is in this vault already. See `coffer recover`.")
             }
             let (keys, target) = (SpaceKeys(phrase), try EnteredPassphrase(passphrase, in: self))
-            let round = try Gate(vault: self).spend(withPhrase: isRecovery)
+            let round = try Gate(vault: self).spend(withPhraseOf: isRecovery ? .init(keys, in: self) : nil)
             try target.requireUnused(byOtherThan: keys)
             try handOver()
             try whileLocked {

@@ -4,7 +4,7 @@ extension Space {
     /// Seals items again in another space, with their history, conflicts and marks, and then purges them here. A crash
     /// leaves an item in both spaces, and moving it again finishes the job. Returns the items as they are there.
     ///
-    /// Protected items, codes and cards need the passphrase again, as every item does unless the mode is `home`. This
+    /// Marked items, codes and cards need the passphrase again, as every item does unless the mode is `home`. This
     /// space's audit log shows only a purge.
     @discardableResult
     public func move(_ ids: [Item.ID], to other: Space, monitor: Monitor = Monitor()) throws -> PurgeReport {
@@ -17,7 +17,10 @@ extension Space {
             if try state.rules.device.mode > .home || records.contains(where: \.hasSecrets) {
                 try state.requirePassphrase(to: "move items")
             }
-            for record in records { _ = try state.rules.release(record, by: .viewing) }
+            for record in records {
+                let release = try state.rules.release(record, by: .viewing)
+                try state.rules.require(Set(release.item.marks), to: "move \(record.label)")
+            }
             return try state.rules
         }
         var (moved, seen): ([Item], Set<Item.ID>) = ([], [])

@@ -49,7 +49,7 @@ struct Takeover {
         }
         return try vault.whileLocked {
             var record = try vault.currentRecord(of: opened)
-            if record.takeover != nil {
+            if record.takeover == opened.file.name {
                 record.isFirst = true
                 try record.replace(
                     with: [(opened.file.name, opened.file.stored()), Slot.filler()], for: opened.keys, in: vault)

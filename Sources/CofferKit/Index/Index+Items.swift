@@ -26,12 +26,13 @@ extension Index {
         }
         guard let record else { return }
         try database.run(
-            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row,
+            "INSERT INTO items VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row,
             record.kind.rawValue,
             record.title.folded, record.name?.folded, record.folder, record.folder.folded, record.type,
             record.type?.folded, record.correspondent?.folded, record.date?.description, record.added,
             record.original?.length ?? 0, record.isFavourite, record.isUnread, !entry.conflictingFields.isEmpty,
-            entry[.fingerprint]?.value, record.trashing?.version, entry.flag(.archived), entry.isMarkable)
+            entry[.fingerprint]?.value, record.trashing?.version, entry.flag(.archived), entry.isMarkable,
+            [.document, .mail].contains(record.kind) && !entry.flag(.reviewed), record.placeInTimeline)
         try addToTotals(row, times: 1)
         for tag in record.tags { try database.run("INSERT INTO tags VALUES (?, ?, ?)", row, tag, tag.folded) }
         if record.expires != nil { try database.run("INSERT INTO ends VALUES (?)", row) }

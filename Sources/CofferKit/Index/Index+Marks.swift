@@ -32,6 +32,11 @@ extension Index {
         )
     }
 
+    static func shown(under rules: Rules) -> (sql: String, value: String) {
+        let (sql, value) = withheld(under: rules)
+        return ("NOT " + sql, value)
+    }
+
     func withheldCount(_ rules: Rules, inTrash: Bool) throws -> Int {
         let (sql, value) = Self.withheld(under: rules)
         return try database.one("SELECT count(*) FROM items WHERE \(sql) AND (trash IS NOT NULL) = ?", value, inTrash) {

@@ -4,7 +4,7 @@ import CofferStore
 /// from the segments and packs, so its layout is no part of the format.
 final class Index {
     /// Raise the number with any change to the tables, or to what is worked out for them.
-    private static let layout = Array("4 \(Folding.version)".utf8)
+    private static let layout = Array("5 \(Folding.version)".utf8)
 
     /// Work that merged facts call for, which is done after the next write.
     enum Chore: Int {
@@ -134,7 +134,10 @@ final class Index {
         CREATE TABLE items (
             row INTEGER PRIMARY KEY, kind TEXT, title_key TEXT, name_key TEXT, folder TEXT, folder_key TEXT, type TEXT,
             type_key TEXT, correspondent_key TEXT, date TEXT, added INT, size INT, favourite INT, unread INT,
-            conflict INT, fingerprint BLOB, trash BLOB, archived INT, markable INT);
+            conflict INT, fingerprint BLOB, trash BLOB, archived INT, markable INT, to_review INT, taken TEXT);
+        CREATE INDEX items_by_age ON items (added, row, kind, trash);
+        CREATE INDEX items_by_taken ON items (taken, row, kind, trash) WHERE taken IS NOT NULL;
+        CREATE INDEX items_to_review ON items (added, row, trash) WHERE to_review;
         CREATE TABLE marks (row INT, mark TEXT, PRIMARY KEY (row, mark)) WITHOUT ROWID;
         CREATE INDEX items_by_title ON items (title_key);
         CREATE INDEX items_by_name ON items (name_key);

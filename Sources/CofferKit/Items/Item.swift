@@ -88,6 +88,10 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let isFavourite: Bool
     /// Whether it has been put away, which keeps it out of the lists of notes, codes and cards.
     public let isArchived: Bool
+    /// Whether the user has looked over how it was filed.
+    public let isReviewed: Bool
+    /// Whether `Space.thumbnail` has one to give.
+    public let hasThumbnail: Bool
     /// When its file or its text was last changed.
     public let modified: Date?
     /// The files that belong to it, by name.

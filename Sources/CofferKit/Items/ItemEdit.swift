@@ -18,6 +18,8 @@ public struct ItemEdit: Sendable, Equatable {
     public var isFavourite: Bool?
     /// Whether it is put away.
     public var isArchived: Bool?
+    /// Whether the user has looked over how it was filed.
+    public var isReviewed: Bool?
     /// Tags to add.
     public var addedTags: [String] = []
     /// Tags to remove, in any case.
@@ -27,6 +29,11 @@ public struct ItemEdit: Sendable, Equatable {
 
     /// An edit that changes nothing.
     public init() {}
+
+    /// The values for a new item, which has nothing to clear.
+    func newAssignments(fieldTypes: [String: FieldType] = [:]) throws -> [Assignment] {
+        try assignments(for: nil, fieldTypes: fieldTypes).filter { !$0.value.isEmpty }
+    }
 
     /// The values for one item, or for a new one.
     func assignments(for record: ItemRecord?, fieldTypes: [String: FieldType]) throws -> [Assignment] {
@@ -41,6 +48,7 @@ public struct ItemEdit: Sendable, Equatable {
         if let caption { set(Assignment(.caption, try Label.text(caption, of: "caption"))) }
         if let isFavourite { set(Assignment(.favourite, isFavourite)) }
         if let isArchived { set(Assignment(.archived, isArchived)) }
+        if let isReviewed { set(Assignment(.reviewed, isReviewed)) }
 
         var tags = record?.tags ?? []
         for tag in removedTags.flatMap({ tags.spellings(of: $0) }) {

@@ -27,6 +27,11 @@ public struct ItemFilter: Sendable {
     /// How they are sorted.
     public var order = Order.standard
 
+    /// Only these kinds, unless it is empty.
+    package var kinds: [Item.Kind] = []
+    /// Only documents and mail whose filing has not been looked over.
+    package var onlyToReview = false
+
     /// Every item outside the trash.
     public init() {}
 
@@ -34,7 +39,8 @@ public struct ItemFilter: Sendable {
         let top = Label.components(ofFolder: folder?.trimmed.folded ?? "").joined(separator: "/")
         let single: [Query.Filter?] = [
             kind.map { .kind($0.rawValue) }, top.isEmpty ? nil : .folder(top), type.map { .type($0.trimmed.folded) },
-            onlyFavourites ? .favourite : nil,
+            onlyFavourites ? .favourite : nil, onlyToReview ? .toReview : nil,
+            kinds.isEmpty ? nil : .kind(kinds.map(\.rawValue).joined(separator: ",")),
             album.map { .album(Label.components(ofFolder: $0.folded).map(\.trimmed).joined(separator: "/")) },
         ]
         return single.compactMap { $0 } + tags.map { .tag($0.trimmed.folded) }

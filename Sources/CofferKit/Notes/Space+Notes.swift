@@ -20,6 +20,13 @@ extension Space {
         return try readAttachments(of: id, monitor: monitor)
     }
 
+    /// As `addNote`, with the version that an editor goes on from. The text is the caller's own, so no mark withholds it.
+    package func newNote(_ draft: NoteDraft, details: ItemEdit) throws -> Note {
+        let item = try addNote(draft, details: details)
+        let current = try withState { try $0.index.existingRecord(item.id).versions.first(where: \.version.isCurrent) }
+        return Note(item: item, text: draft.text, version: current?.version.id ?? "")
+    }
+
     /// A note and its text. In a conflict, that is the first side.
     public func note(_ id: Item.ID) throws -> Note {
         let (item, record) = try releasedNote(id)

@@ -43,7 +43,8 @@ struct PDFJob {
             throw CofferError(
                 .locked,
                 password == nil
-                    ? "\(label) needs a password. Give it with --password-file." : "the password of \(label) is wrong.")
+                    ? "\(label) needs a password. Give it with --password-file." : "the password of \(label) is wrong."
+            ).needing(.filePassword)
         }
         guard (1...ReadingLimits.pages).contains(pageCount) else { throw Self.invalidReply }
         let text = item.isUnread || way != .viewing ? [] : try storedText(of: id)

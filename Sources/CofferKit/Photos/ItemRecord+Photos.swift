@@ -1,5 +1,6 @@
 import CofferMessages
 import CofferReader
+import FoundationEssentials
 
 extension ItemRecord {
     var caption: String? { entry.text(.caption) }
@@ -10,6 +11,11 @@ extension ItemRecord {
         entry.text(.location).flatMap(Capture.Position.init).map {
             Location(latitude: $0.latitude, longitude: $0.longitude)
         }
+    }
+
+    /// Of a photo or a video, text that sorts by when it was taken or else added, and begins with the month.
+    var placeInTimeline: String? {
+        [.photo, .video].contains(kind) ? taken?.description ?? Timestamp.text(Date(milliseconds: added)) : nil
     }
 
     /// Whether its original is a picture or a film, whatever its kind.

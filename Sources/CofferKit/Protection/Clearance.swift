@@ -10,18 +10,32 @@ package struct Challenge: Error, Equatable {
         /// The passphrase itself, for this one action.
         case passphrase
         case password(folder: String)
+        /// The password of a PDF or of an export.
+        case filePassword
     }
 
     package let need: Need
     /// What it is for, as it follows "to".
     package let purpose: String
 
+    package init(need: Need, purpose: String) { (self.need, self.purpose) = (need, purpose) }
+
     package var error: CofferError {
-        switch need {
-        case .proof, .passphrase: CofferError(.locked, "the passphrase is needed again to \(purpose).")
-        case .password(let folder):
-            CofferError(.locked, "the password of the folder \"\(folder)\" is needed to \(purpose).")
-        }
+        let what =
+            switch need {
+            case .proof, .passphrase: "the passphrase is needed again"
+            case .password(let folder): "the password of the folder \"\(folder)\" is needed"
+            case .filePassword: "its password is needed"
+            }
+        return CofferError(.locked, "\(what) to \(purpose).").needing(need)
+    }
+}
+
+extension CofferError {
+    package func needing(_ need: Challenge.Need) -> CofferError {
+        var error = self
+        error.need = need
+        return error
     }
 }
 
@@ -72,6 +86,13 @@ final class Clearance: Sendable {
             })
     }
 
+    /// Takes over what another command has opened, so that it lasts as this one's own does.
+    func holdShared() throws {
+        let now = vault.surroundings.uptime()
+        let open = try shared().filter { $0.value > now }
+        given.withLock { $0.marks.merge(open, uniquingKeysWith: max) }
+    }
+
     func attend(by ask: @escaping @Sendable (Challenge) throws -> Void) {
         given.withLock { ($0.ask, $0.lasts) = (ask, true) }
     }
@@ -96,6 +117,19 @@ final class Clearance: Sendable {
 }
 
 extension Space {
+    /// Keeps what is open now open to this command's end, so that what it has shown for editing can be saved.
+    package func holdWhatIsOpen() throws { try withPublicErrors { try storage.clearance.holdShared() } }
+
+    /// Asks for the passphrase if a query could otherwise pass over protected items. It depends on no match.
+    package func requireWholeView(for query: String) throws {
+        let query = try Query.checked(query)
+        guard query.looksAtText || !query.findsWithheld(and: []) else { return }
+        try withState { state in
+            guard try state.index.withheldCount(state.rules, inTrash: false) > 0 else { return }
+            try state.rules.require([.protected], to: "choose among protected items too")
+        }
+    }
+
     /// For a program that does one command and ends: `ask` is called for whatever is needed, and must give it to the
     /// space or throw. What has been given then holds to the command's end, however long that takes.
     package func askWhenNeeded(_ ask: @escaping @Sendable (Space, Challenge) throws -> Void) {

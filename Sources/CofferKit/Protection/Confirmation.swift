@@ -31,7 +31,7 @@ extension Space {
     /// itself: loosening a setting, or an export in the `away` mode.
     @discardableResult
     public func confirm(_ passphrase: Passphrase) throws -> Confirmation {
-        _ = try withPublicErrors { try vault.open(passphrase, of: keys) }
+        try requireOwn(passphrase)
         try withState { $0.audit(AuditEvent(.confirm, ["by": "passphrase"])) }
         return try didConfirm()
     }
@@ -45,6 +45,19 @@ extension Space {
             state.audit(AuditEvent(.confirm, ["by": "pam"]))
         }
         return true
+    }
+
+    /// Throws unless it is this space's passphrase. It opens nothing.
+    package func requireOwn(_ passphrase: Passphrase) throws {
+        _ = try withPublicErrors { try vault.open(passphrase, of: keys) }
+    }
+
+    /// For a program that keeps a confirmation between requests: it ends when protected items close.
+    package func stillCounting(_ confirmation: Confirmation?) throws -> Confirmation {
+        guard let confirmation, (try? proof(from: confirmation)) != nil,
+            try withPublicErrors({ try storage.clearance.openMarks().contains(.protected) })
+        else { throw Challenge(need: .passphrase, purpose: "give out a secret").error }
+        return confirmation
     }
 
     func didConfirm() throws -> Confirmation {

@@ -43,7 +43,7 @@ extension State {
     /// Says that protected items were passed over. It depends on no query, and so tells nothing of them.
     func noteWithheld(inTrash: Bool = false, _ what: String) throws {
         let count = try index.withheldCount(rules, inTrash: inTrash)
-        if count > 0 { storage.notices.post("\(what) \(counted(count, "protected item")): see `coffer reveal`.") }
+        if count > 0 { storage.notices.hint("\(what) \(counted(count, "protected item"))") }
     }
 }
 

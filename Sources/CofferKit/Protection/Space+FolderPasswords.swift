@@ -42,10 +42,17 @@ extension Space {
 
     /// Opens a folder with its password, for the `protect.time` setting. A wrong one spends a try.
     public func confirm(password: Passphrase, ofFolder folder: String) throws {
-        let folder = try Label.markable(folder)
+        try confirm(password: password, of: Label.markable(folder))
+    }
+
+    /// Opens every folder that has this password. Only one that fits none spends a try.
+    package func confirm(passwordOfAnyFolder password: Passphrase) throws { try confirm(password: password, of: nil) }
+
+    private func confirm(password: Passphrase, of folder: String?) throws {
         let (verifiers, seconds) = try withState { state in
             let (policy, space) = (try state.rules.policy, try state.index.entry(.space))
-            let verifiers = policy.marks(ofFolder: folder).filter(\.isPassword).flatMap { mark in
+            let marks = folder.map(policy.marks(ofFolder:)) ?? Set(policy.folders.values.joined())
+            let verifiers = marks.filter(\.isPassword).flatMap { mark in
                 // Passwords that were set on two devices at once both work, until one is set again.
                 space.facts.filter { $0.field == Field.verifiers[mark.stored].name }.compactMap { fact in
                     (try? ByteReader.decode(fact.value, Verifier.init)).map { (mark: mark, verifier: $0) }
@@ -53,11 +60,16 @@ extension Space {
             }
             return (verifiers, policy.seconds)
         }
-        guard !verifiers.isEmpty else { throw CofferError(.notFound, "the folder \"\(folder)\" has no password.") }
+        guard !verifiers.isEmpty else {
+            guard let folder else { return }
+            throw CofferError(.notFound, "the folder \"\(folder)\" has no password.")
+        }
         try withPublicErrors {
             let entered = try EnteredPassphrase(password, in: vault)
             let fitting = try verifiers.filter { try $0.verifier.accepts(password) }.map(\.mark)
-            let wrong = CofferError(.locked, "wrong password for the folder \"\(folder)\".")
+            let wrong = CofferError(
+                .locked,
+                folder.map { "wrong password for the folder \"\($0)\"." } ?? "wrong password: no folder has it.")
             let isDuress = try Gate(vault: vault).attempt(orThrow: wrong) { round -> Bool? in
                 guard round == nil else { return nil }
                 return !fitting.isEmpty ? false : (try? entered.find())?.slot.isDuress == true ? true : nil
@@ -68,7 +80,8 @@ extension Space {
             }
             try withState { state in
                 for mark in fitting { try storage.clearance.open(mark, seconds: seconds) }
-                state.audit(AuditEvent(.confirm, ["by": "password"], hashing: ["folder": folder.folded]))
+                state.audit(
+                    AuditEvent(.confirm, ["by": "password"], hashing: folder.map { ["folder": $0.folded] } ?? [:]))
             }
         }
     }

@@ -33,6 +33,8 @@ struct Departure: Equatable {
     var isShare = false
     /// Whether codes and cards go too.
     var secrets: Confirmation.Proof?
+    /// Whether only a code of the moment goes, and never its secret.
+    var isCodeOnly = false
     /// Whether the caller puts a watermark on what is privileged.
     var watermarks = false
 
@@ -59,7 +61,7 @@ extension Rules {
     func listing(_ record: ItemRecord, isJustAdded: Bool) -> Item {
         let marks = policy.marks(of: record.entry)
         return withholds(marks)
-            ? Item(titleOf: record, marks: marks, withFile: isJustAdded) : Item(record, marks: marks)
+            ? Item(titleOf: record, marks: marks, withFile: isJustAdded) : Item(record, marks: marks, mode: device.mode)
     }
 
     /// The one gate on the way out of the vault.
@@ -79,7 +81,7 @@ extension Rules {
         case .preview where device.mode >= .maximum: throw refusal("has no preview in the \(device.mode) mode")
         case .confirmed: asked.remove(.protected)
         case .leaving(let departure):
-            if record.hasSecrets, departure.secrets == nil {
+            if record.hasSecrets, departure.secrets == nil, !(departure.isCodeOnly && record.kind == .code) {
                 throw refusal("holds a secret, which only `coffer export --with-secrets` writes out")
             }
             if marks.contains(.privileged), departure.isShare { throw refusal("is privileged, and is never shared") }
@@ -90,7 +92,7 @@ extension Rules {
         default: break
         }
         try require(asked, to: "open \(record.label)")
-        return Release(item: Item(record, marks: marks), content: record)
+        return Release(item: Item(record, marks: marks, mode: device.mode), content: record)
     }
 }
 
@@ -119,7 +121,7 @@ extension Space {
 }
 
 extension Item {
-    fileprivate init(_ record: ItemRecord, marks: Set<Mark>) {
+    fileprivate init(_ record: ItemRecord, marks: Set<Mark>, mode: Mode) {
         let entry = record.entry
         self.init(
             id: record.id, kind: record.kind, title: record.title, name: record.name,
@@ -128,6 +130,7 @@ extension Item {
             added: Date(milliseconds: record.added), date: record.date, expires: record.expires,
             suggestedTitle: entry.text(.suggestedTitle), automaticFields: record.automaticFields, type: record.type,
             correspondent: record.correspondent, isFavourite: record.isFavourite, isArchived: entry.flag(.archived),
+            isReviewed: entry.flag(.reviewed), hasThumbnail: mode < .maximum && entry.blob(.thumbnail) != nil,
             modified: entry.number(.modified).map(Date.init(milliseconds:)), attachments: record.attachments,
             maskedFields: record.maskedFields, fields: record.fields,
             trashed: record.trashing.map { Date(milliseconds: $0.time) }, marks: marks.sorted(), isWithheld: false,
@@ -144,7 +147,8 @@ extension Item {
             size: withFile ? record.original?.length ?? 0 : 0, mediaType: nil, tags: [],
             folder: "",
             added: Date(milliseconds: record.added), date: nil, expires: nil, suggestedTitle: nil, automaticFields: [],
-            type: nil, correspondent: nil, isFavourite: false, isArchived: record.entry.flag(.archived), modified: nil,
+            type: nil, correspondent: nil, isFavourite: false, isArchived: record.entry.flag(.archived),
+            isReviewed: false, hasThumbnail: false, modified: nil,
             attachments: [], maskedFields: [:], fields: [:],
             trashed: record.trashing.map { Date(milliseconds: $0.time) },
             marks: marks.sorted(), isWithheld: true, conflicts: [:], pages: nil, width: nil, height: nil, taken: nil,

@@ -6,22 +6,23 @@ extension Index {
         // Otherwise a query of punctuation alone would choose every item.
         guard given?.termCount != 0 else { return [] }
         let (query, withheld) = (given ?? Query(""), Self.withheld(under: rules))
-        // Whether an item is left by an exclusion would tell of its details, and guessing could pick one to delete.
-        let isByKind =
-            (query.filters + filters + query.excludedFilters).allSatisfy { if case .kind = $0 { true } else { false } }
-            && query.excludedPhrases.isEmpty
+        let isByKind = query.findsWithheld(and: filters)
         guard try !(isByKind && query.phrases.isEmpty) && withheldCount(rules, inTrash: inTrash) > 0 else {
             return try rows(matching: query, and: filters, inTrash: inTrash, among: nil)
         }
         return try
             (isByKind ? rows(matching: query, and: filters, inTrash: inTrash, among: withheld, byTitle: true) : [])
-            + rows(matching: query, and: filters, inTrash: inTrash, among: ("NOT " + withheld.sql, withheld.value))
+            + rows(matching: query, and: filters, inTrash: inTrash, among: Self.shown(under: rules))
     }
 
-    private func rows(
-        matching query: Query, and filters: [Query.Filter], inTrash: Bool, among: (sql: String, value: String)?,
-        byTitle: Bool = false
-    ) throws -> [Int] {
+    /// The rows that have a phrase in their details or first piece, and those that have it in a later piece.
+    private static let early = "row IN (SELECT rowid FROM words WHERE words MATCH ?)"
+    private static let late = "row IN (SELECT rowid / \(piecesPerItem) FROM piece_words WHERE piece_words MATCH ?)"
+
+    /// All that a query asks of `items`, but for the phrases that must be there.
+    static func conditions(
+        of query: Query, and filters: [Query.Filter], inTrash: Bool, among: (sql: String, value: String)?
+    ) -> (sql: [String], values: [any DatabaseValue]) {
         var conditions = [inTrash ? "trash IS NOT NULL" : "trash IS NULL"]
         var values: [any DatabaseValue] = []
         func require(_ condition: String, _ value: String?) {
@@ -31,15 +32,19 @@ extension Index {
         if let among { require(among.sql, among.value) }
         for (sql, value) in (query.filters + filters).map(\.condition) { require("(\(sql))", value) }
         for (sql, value) in query.excludedFilters.map(\.condition) { require("(\(sql)) IS NOT TRUE", value) }
-        // The rows that have a phrase in their details or first piece, and those that have it in a later piece.
-        let (early, late) = (
-            "row IN (SELECT rowid FROM words WHERE words MATCH ?)",
-            "row IN (SELECT rowid / \(Self.piecesPerItem) FROM piece_words WHERE piece_words MATCH ?)"
-        )
         if !query.excludedPhrases.isEmpty {
             let any = query.excludedPhrases.map(\.expression).joined(separator: " OR ")
             for place in [early, late] { require("NOT \(place)", any) }
         }
+        return (conditions, values)
+    }
+
+    private func rows(
+        matching query: Query, and filters: [Query.Filter], inTrash: Bool, among: (sql: String, value: String)?,
+        byTitle: Bool = false
+    ) throws -> [Int] {
+        let (conditions, values) = Self.conditions(of: query, and: filters, inTrash: inTrash, among: among)
+        let (early, late) = (Self.early, Self.late)
         func select(from source: String, where more: [String], _ bound: [String], order: String) throws -> [Int] {
             var rows: [Int] = []
             let sql =
@@ -79,7 +84,7 @@ extension Query.Filter {
     fileprivate var condition: (sql: String, value: String?) {
         switch self {
         case .tag(let key): ("row IN (SELECT row FROM tags WHERE name_key = ?)", key)
-        case .kind(let key): ("kind = ?", key)
+        case .kind(let key): ("instr(?, ',' || kind || ',')", ",\(key),")
         case .type(let key): ("type_key = ?", key)
         case .folder(let key): ("instr(folder_key || '/', ?) = 1", key + "/")
         case .album(let key): ("row IN (SELECT row FROM albums WHERE instr(name_key || '/', ?) = 1)", key + "/")
@@ -91,6 +96,7 @@ extension Query.Filter {
         case .archived: ("archived", nil)
         case .unread: ("unread", nil)
         case .conflict: ("conflict", nil)
+        case .toReview: ("to_review", nil)
         }
     }
 }

@@ -9,6 +9,7 @@ struct Query: Equatable {
 
     enum Filter: Equatable {
         case tag(String)
+        /// With commas between several.
         case kind(String)
         case type(String)
         case folder(String)
@@ -22,6 +23,7 @@ struct Query: Equatable {
         case archived
         case unread
         case conflict
+        case toReview
     }
 
     /// More than this is refused, so that no query can exhaust SQLite's limits.
@@ -35,6 +37,13 @@ struct Query: Equatable {
     var termCount: Int { phrases.count + excludedPhrases.count + filters.count + excludedFilters.count }
 
     var looksAtText: Bool { !phrases.isEmpty || !excludedPhrases.isEmpty }
+
+    /// Whether it asks only of titles and kinds. Whether an item is left by an exclusion would tell of its details,
+    /// and guessing could pick one to delete.
+    func findsWithheld(and more: [Filter]) -> Bool {
+        excludedPhrases.isEmpty
+            && (filters + more + excludedFilters).allSatisfy { if case .kind = $0 { true } else { false } }
+    }
 
     static func checked(_ text: String) throws -> Query {
         let query = Query(text)
@@ -98,6 +107,7 @@ extension Query.Filter {
         case ("is", "favourite", _), ("is", "favorite", _), ("is", "pinned", _): self = .favourite
         case ("is", "archived", _): self = .archived
         case ("is", "unread", _): self = .unread
+        case ("is", "new", _): self = .toReview
         case ("is", "conflict", _): self = .conflict
         default: return nil
         }

@@ -24,6 +24,8 @@ struct Matches {
     /// In order of position.
     private var found: [(range: Range<Int>, phrase: Int)] = []
 
+    var ranges: [Range<Int>] { found.map(\.range) }
+
     init(of phrases: [Query.Phrase], in text: [UInt8]) {
         self.text = text
         guard !phrases.isEmpty else { return }

@@ -25,8 +25,11 @@ public struct SearchResults: Sendable {
 extension Space {
     /// Searches titles, details and text, without regard to case or accents. docs/search.md gives the operators.
     public func search(_ query: String, inTrash: Bool = false, limit: Int? = nil) throws -> SearchResults {
-        let query = try Query.checked(query)
-        return try withState { state in
+        try search(Query.checked(query), and: [], inTrash: inTrash, range: 0..<max(0, limit ?? .max))
+    }
+
+    func search(_ query: Query, and filters: [Query.Filter], inTrash: Bool, range: Range<Int>) throws -> SearchResults {
+        try withState { state in
             let (index, rules) = (state.index, try state.rules)
             let missing = try index.retryMissingText(from: state.store)
             let unsearchable = missing == 0 ? 0 : try index.countDamagedText(holdings: state.packRecord())
@@ -34,8 +37,8 @@ extension Space {
                 notify(
                     "The text of \(counted(missing - unsearchable, "item")) has not arrived yet, and was not searched.")
             }
-            let rows = try index.rows(matching: query, inTrash: inTrash, under: rules)
-            let hits = try rows.prefix(max(0, limit ?? .max)).compactMap { row -> SearchResults.Hit? in
+            let rows = try index.rows(matching: query, and: filters, inTrash: inTrash, under: rules)
+            let hits = try rows[range.clamped(to: rows.indices)].compactMap { row -> SearchResults.Hit? in
                 guard let release = try index.record(row: row).map({ try rules.release($0, by: .snippet) }) else {
                     return nil
                 }

@@ -34,7 +34,7 @@ package struct ShareFile {
             }
             var meter = ByteMeter(monitor: monitor, stage: "Checking", total: reader.size)
             try reader.read(0..<reader.size) { try meter.advance(by: $0.count) }
-            return OpenShare(path: path, reader: reader)
+            return OpenAgeFile(path: path, reader: reader)
         }
     }
 
@@ -49,11 +49,13 @@ package struct ShareFile {
 }
 
 /// The plaintext of an age file.
-private struct OpenShare: ReadableFile {
+/// An age file's plaintext, which is opened as it is read.
+struct OpenAgeFile: ReadableFile {
     let path: FilePath
     let reader: AgeReader
+    var modified = 0
 
-    func stamp() -> FileStamp { FileStamp(size: reader.size, modified: 0) }
+    func stamp() -> FileStamp { FileStamp(size: reader.size, modified: modified) }
 
     func fill(_ buffer: UnsafeMutableRawBufferPointer, from offset: Int) throws -> Int {
         var filled = 0

@@ -6,6 +6,7 @@ final class Notices: Sendable {
         var handler: (@Sendable (String) -> Void)?
         var waiting: [String] = []
         var last: String?
+        var takesHints = true
     }
 
     private let queue = Mutex(Queue())
@@ -19,6 +20,13 @@ final class Notices: Sendable {
         }
         handler?(message)
     }
+
+    /// Says that protected items were passed over.
+    func hint(_ message: String) {
+        if queue.withLock({ $0.takesHints }) { post("\(message): see `coffer reveal`.") }
+    }
+
+    func dropHints() { queue.withLock { $0.takesHints = false } }
 
     func deliver(to handler: @escaping @Sendable (String) -> Void) {
         let waiting = queue.withLock { queue in

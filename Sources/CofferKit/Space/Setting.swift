@@ -16,7 +16,8 @@ public struct Setting: Sendable {
 
     /// Every setting that this build knows.
     public static let all = [
-        audit, autoSync, camera, mode, deviceName, networks, pamService, sizeCap, exportStrip, filing, idleTime,
+        cover, theme, audit, autoSync, camera, mode, deviceName, networks, pamService, sizeCap, exportStrip, filing,
+        idleTime,
         ocrLanguages, protectedTime, protectedTypes, pageTime, trashDays,
     ]
 
@@ -79,10 +80,10 @@ public struct Setting: Sendable {
     {
         Setting(
             name: name, summary: "\(summary): 90s, 15m, 2h", standard: standard,
-            loosens: { isLooserIfLonger && seconds(in: $1) ?? 0 > seconds(in: $0) ?? 0 }
-        ) { typed in
-            seconds(in: typed).map { $0 % 3600 == 0 ? "\($0 / 3600)h" : $0 % 60 == 0 ? "\($0 / 60)m" : "\($0)s" }
-        }
+            loosens: { isLooserIfLonger && seconds(in: $1) ?? 0 > seconds(in: $0) ?? 0 },
+            spell: { typed in
+                seconds(in: typed).map { $0 % 3600 == 0 ? "\($0 / 3600)h" : $0 % 60 == 0 ? "\($0 / 60)m" : "\($0)s" }
+            })
     }
 
     /// Reads `90`, `90s`, `15m`, `2h` or `7d`, from a second to a year.

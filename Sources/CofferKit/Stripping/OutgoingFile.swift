@@ -2,7 +2,7 @@ import CofferMessages
 import CofferStore
 
 /// A stored file as it leaves: its cleaned copy, or else the original.
-struct OutgoingFile {
+struct OutgoingFile: Sendable {
     let blob: Blob
     let locations: [BlobLocation]?
     let storage: Storage
@@ -16,6 +16,27 @@ struct OutgoingFile {
 
     func readOriginal(_ range: Range<Int>, _ body: (UnsafeRawBufferPointer) throws -> Void) throws {
         try storage.stream(blob, at: locations, range: range, body)
+    }
+
+    /// Hands over part of its bytes.
+    func read(_ range: Range<Int>, _ body: (UnsafeRawBufferPointer) throws -> Void) throws {
+        var start = 0
+        for piece in replacement.map({ [.bytes($0)] }) ?? copy?.pieces ?? [.original(0..<blob.length)] {
+            func wanted(of count: Int) -> Range<Int> {
+                defer { start += count }
+                let shared = range.clamped(to: start..<start + count)
+                return shared.lowerBound - start..<shared.upperBound - start
+            }
+            switch piece {
+            case .original(let source):
+                let part = wanted(of: source.count)
+                if !part.isEmpty {
+                    try readOriginal(source.lowerBound + part.lowerBound..<source.lowerBound + part.upperBound, body)
+                }
+            case .bytes(let bytes): try bytes[wanted(of: bytes.count)].withUnsafeBytes(body)
+            case .zeros(let count): try [UInt8](repeating: 0, count: wanted(of: count).count).withUnsafeBytes(body)
+            }
+        }
     }
 
     /// Hands over its bytes in order, in one pass over the original.

@@ -14,8 +14,8 @@ extension Setting {
     package static let exportStrip = Setting(
         name: "export.strip", summary: "What export and share take out of pictures and videos: none, location or all",
         standard: Stripping.nothing.rawValue,
-        loosens: { old, new in Stripping.allCases.map(\.rawValue).prefix { $0 != old }.contains(new) }
-    ) { Stripping(rawValue: $0.lowercased())?.rawValue }
+        loosens: { old, new in Stripping.allCases.map(\.rawValue).prefix { $0 != old }.contains(new) },
+        spell: { Stripping(rawValue: $0.lowercased())?.rawValue })
 }
 
 extension Manifest.Line {

@@ -35,7 +35,7 @@ extension Space {
         let (names, releases) = try withState { state in
             let conflicted = try state.index.ids(where: "conflict AND trash IS NULL").map(state.index.existingRecord)
             if try conflicted.contains(where: { try state.rules.listing($0).isWithheld }) {
-                notify("This leaves out the conflicts of protected items: see `coffer reveal`.")
+                storage.notices.hint("This leaves out the conflicts of protected items")
             }
             return (
                 Dictionary(try state.devices().map { ($0.id, $0.name) }) { $1 },

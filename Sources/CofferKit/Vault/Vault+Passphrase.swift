@@ -31,7 +31,7 @@ extension Vault {
             let keys = SpaceKeys(phrase)
             if newDeviceKey { try whileLocked(replaceLostKeyFiles) }
             let target = try EnteredPassphrase(newPassphrase, in: self)
-            let round = try Gate(vault: self).spend(withPhrase: true)
+            let round = try Gate(vault: self).spend(withPhraseOf: .init(keys, in: self))
             var isOldSlotUnknown = false
             try whileLocked {
                 try target.requireUnused(byOtherThan: keys)

@@ -8,6 +8,10 @@ package struct Finding: Sendable {
     package let check: String
     package let level: Level
     package let detail: String
+
+    package init(check: String, level: Level, detail: String) {
+        (self.check, self.level, self.detail) = (check, level, detail)
+    }
 }
 
 extension Vault {

@@ -13,6 +13,9 @@ package final class Listener: Sendable {
     package let address: NetworkAddress
     private let socket: Socket
 
+    /// A descriptor of the same socket, for a server that closes it itself.
+    package func duplicate() -> Int32 { fcntl(socket.descriptor, F_DUPFD_CLOEXEC, 0) }
+
     /// Port 0 picks a free one.
     package init(on address: NetworkAddress) throws {
         socket = try address.firstSocket { (candidate) throws(StoreError) in

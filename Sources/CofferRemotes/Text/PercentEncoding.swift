@@ -2,7 +2,7 @@ import CofferStore
 
 extension String {
     /// Leaves only RFC 3986's unreserved characters, which is the one form that S3's signatures allow.
-    var percentEncoded: String {
+    package var percentEncoded: String {
         var text = ""
         for byte in utf8 {
             if byte.isLetterOrDigit || "-._~".utf8.contains(byte) {
@@ -15,7 +15,7 @@ extension String {
     }
 
     /// A percent sign that starts no escape stands for itself, as people and some servers write it.
-    var percentDecoded: String {
+    package var percentDecoded: String {
         guard utf8.contains(UInt8(ascii: "%")) else { return self }
         var (rest, bytes) = (Array(utf8)[...], [UInt8]())
         while let byte = rest.popFirst() {

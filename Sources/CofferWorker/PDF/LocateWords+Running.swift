@@ -8,7 +8,7 @@ extension LocateWords: RunnableTool {
         // A form's values are text already, and can still change.
         let fields = sheet["/Annots"].items.filter { $0["/Subtype"].name == "/Widget" }
             .compactMap(PageGeometry(sheet).frame)
-        let existing = survey.layerWords
+        let existing = survey.layer.words
         let known = Set(existing.map { Phrase($0.placed.text).letters })
         let missing = try survey.recognizedWords(outside: fields, by: recognizer).distinctWords.filter { word in
             // Where an earlier OCR has a word, only a clearly better reading is added.

@@ -41,14 +41,27 @@ struct PageSurvey {
 
     /// The words of the text layer that can be taken for what the page shows. Type over an image is not among them:
     /// it may be an earlier OCR, and lie beside the pixels that it stands for.
-    var typedWords: [PageWord] { layerWords.filter { word in !images.contains { $0.holdsCentre(of: word.ink) } } }
+    var typedWords: [PageWord] { layer.words.filter { word in !images.contains { $0.holdsCentre(of: word.ink) } } }
 
+    /// What OCR reads once `typedWords` and the given parts are painted out.
+    func recognizedWords(outside hidden: [Frame], twice: Bool = false, by recognizer: PageRecognizer) throws
+        -> RecognizedPage
+    {
+        let (grey, typed) = (try picture.grey(), typedWords)
+        for frame in typed.map(\.ink) + hidden {
+            grey.erase(frame.scaled(by: scale).grown(by: 1.5).clipped(toWidth: grey.width, height: grey.height))
+        }
+        return try recognizer.locateWords(in: grey, pixelsPerPoint: scale, twice: twice)
+    }
+}
+
+extension TextLayer {
     /// Empty if the layer is gibberish.
-    var layerWords: [PageWord] {
-        guard layer.isTrustworthy else { return [] }
+    var words: [PageWord] {
+        guard isTrustworthy else { return [] }
         var groups: [[(scalar: Unicode.Scalar, frame: Frame)]] = [[]]
-        for (scalar, frame) in zip(layer.scalars, layer.glyphs) {
-            let isApart = groups.last?.last.map { TextLayer.areApart($0.frame, frame) } ?? false
+        for (scalar, frame) in zip(scalars, glyphs) {
+            let isApart = groups.last?.last.map { Self.areApart($0.frame, frame) } ?? false
             if scalar.properties.isWhitespace || isApart { groups.append([]) }
             if !scalar.properties.isWhitespace { groups[groups.count - 1].append((scalar, frame)) }
         }
@@ -64,16 +77,5 @@ struct PageSurvey {
                 centreY: ink.centreY, length: size.width, height: size.height, turns: turns)
             return PageWord(placed: placed, parts: [ink])
         }
-    }
-
-    /// What OCR reads once `typedWords` and the given parts are painted out.
-    func recognizedWords(outside hidden: [Frame], twice: Bool = false, by recognizer: PageRecognizer) throws
-        -> RecognizedPage
-    {
-        let (grey, typed) = (try picture.grey(), typedWords)
-        for frame in typed.map(\.ink) + hidden {
-            grey.erase(frame.scaled(by: scale).grown(by: 1.5).clipped(toWidth: grey.width, height: grey.height))
-        }
-        return try recognizer.locateWords(in: grey, pixelsPerPoint: scale, twice: twice)
     }
 }

@@ -21,7 +21,7 @@ struct Toolbox {
         Glance.self,
         LocateWords.self,
         MailTool.self,
-        PreparePDF.self,
+        PreparePDF.self, DrawPage.self, ListWords.self,
         PreviewTool.self,
         RedactPage.self,
         SignPDF.self,

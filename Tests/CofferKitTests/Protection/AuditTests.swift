@@ -134,6 +134,8 @@ struct AuditTests {
         for script in ["5s/copy/open/", "$s/export/open/", "$d", "1d", "9d"] {
             #expect(try !checkExport { _ = try Peer.run(["sed", "-i", script, $0 + "/entries.txt"]) }, "\(script)")
         }
+        let firstBatchGone = #"n=$(awk 'NR == 1 { print $(NF - 1) }' signatures.txt) && sed -i "1,${n}d" entries.txt"#
+        #expect(try !checkExport { _ = try Peer.run(["sh", "-c", "cd \($0) && \(firstBatchGone)"]) })
         #expect(try !checkExport { _ = try Peer.run(["sed", "-i", "1s/ ME/ MF/", $0 + "/signatures.txt"]) })
     }
 

@@ -71,6 +71,17 @@ struct GateTests {
         #expect(try vault.unlock(Fixture.hiddenPassphrase).keys.root == hidden.space.keys.root)
     }
 
+    @Test func aSpaceOfOnesOwnIsNoEndlessWayRoundTheBucket() throws {
+        let hidden = try fixture.addHiddenSpace()
+        fail(4)
+        func guess(_ text: String, with phrase: RecoveryPhrase) throws {
+            _ = try fixture.vault.recover(phrase: phrase, newPassphrase: Passphrase(text))
+        }
+        for number in 1...5 { try guess("guess \(number)", with: hidden.phrase) }
+        expectError(.locked, "too many tries") { try guess("guess 6", with: hidden.phrase) }
+        try guess("new", with: fixture.phrase)
+    }
+
     @Test func askingAgainAndFolderPasswordsUseTheSameBucket() throws {
         _ = try fixture.addHiddenSpace()
         try fixture.confirmed().setPassword(Passphrase("folder"), ofFolder: "Health")
@@ -107,7 +118,8 @@ struct GateTests {
         _ = try copy.vault.unlock(Fixture.passphrase)
         for _ in 0..<5 { expectError(.locked, "wrong passphrase") { try copy.vault.unlock(wrong) } }
         expectError(.locked, "too many") { try copy.vault.unlock(Fixture.passphrase) }
-        try Gate(vault: Vault(at: FilePath(copy.folder), surroundings: machine.surroundings)).spend(withPhrase: true)
+        try Gate(vault: Vault(at: FilePath(copy.folder), surroundings: machine.surroundings)).spend(
+            withPhraseOf: .first)
     }
 
     @Test func failedTriesAreShownOnceAndOnlyInTheFirstSpace() throws {
@@ -137,8 +149,13 @@ struct GateTests {
 
     @Test func aSpaceOpensOnlyOnItsTrustedNetworksAndAHiddenOneDoesNotSaySo() throws {
         let hidden = try fixture.addHiddenSpace().space
+        expectError(.locked) { try fixture.space.set("device.networks", to: "here") }
+        _ = try hidden.didConfirm()
         expectError(.failed, "would not open again") { try hidden.set("device.networks", to: "02:00:00:00:00:99") }
-        for space in [fixture.space, hidden] { try space.set("device.networks", to: "here") }
+        for space in [fixture.space, hidden] {
+            _ = try space.didConfirm()
+            try space.set("device.networks", to: "here")
+        }
         _ = try fixture.vault.unlock(Fixture.hiddenPassphrase)
         for elsewhere in [["02:00:00:00:00:02"], []] {
             machine.gateways.value = elsewhere

@@ -44,6 +44,8 @@ struct HiddenSpaceTests {
             #expect(try history.map { try hidden.text(of: moved[1].id, version: $0.id) } == ["one", "two"])
             #expect(history.map(\.name) == ["first", nil] && moved[1].marks == [.privileged])
             #expect(try hidden.verify().problems.isEmpty)
+            expectError(.locked) { try hidden.move([moved[1].id], to: space) }
+            _ = try hidden.didConfirm()
             let back = try hidden.move([moved[1].id], to: space).purged
             #expect(try space.note(back[0].id).text == "two")
         }

@@ -78,7 +78,7 @@ struct MarkTests {
     @Test(arguments: [
         ("lock.idle", "5m", "2h"), ("protect.time", "10s", "2m"), ("protect.types", "id,tax,bank,medical,will", "id"),
         ("export.strip", "all", "location"), ("filing.auto", "on", "off"), ("device.audit", "on", "off"),
-        ("device.mode", "travel", "away"), ("device.networks", "here", "here, 02:00:00:00:00:02"),
+        ("device.mode", "travel", "away"),
     ])
     func looseningASettingTakesThePassphraseEachTime(name: String, stricter: String, looser: String) throws {
         try space.set(name, to: stricter)

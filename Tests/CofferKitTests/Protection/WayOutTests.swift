@@ -5,7 +5,7 @@ import Testing
 
 @testable import CofferKit
 
-/// Every way out of the vault, against every mark and mode. A new way out gets a row in `ways`.
+/// Every way out of the vault, against every mark and mode. A new way out gets a row in `ways` or `waysOfTheApp`.
 struct WayOutTests {
     enum Marking: CaseIterable { case none, own, byType, byFolder, byPassword, privileged, unknown }
     enum Outcome { case given, withheld, watermarked, asks, refused }
@@ -17,6 +17,8 @@ struct WayOutTests {
         case snippet, thumbnail, preview, opening
         /// Opening with a confirmation.
         case secret
+        /// The same in the app, which must itself have been given the passphrase.
+        case appSecret
         case export, bareExport, secretExport, share, move
         /// The whole space, sealed or as its phrase, whatever its marks.
         case whole
@@ -131,7 +133,8 @@ struct WayOutTests {
         case .preview: return mode == .maximum ? .refused : isShut ? closed : .given
         case .opening: return isShut ? closed : .given
         case .secret: return isShut && [.byPassword, .unknown].contains(marking) ? closed : .given
-        case .move: return mode > .home && !isConfirmed ? .asks : isShut ? closed : .given
+        case .appSecret: return isConfirmed ? expected(.secret, marking, mode, isConfirmed: true) : .asks
+        case .move: return (mode > .home || marking == .privileged) && !isConfirmed ? .asks : isShut ? closed : .given
         default: break
         }
         if mode >= .travel { return .refused }
@@ -157,6 +160,7 @@ struct WayOutTests {
             code: try space.addCodes([CodeEntry(uri: "otpauth://totp/example:me?secret=JBSWY3DPEHPK3PXP")]).added[0].id,
             card: try space.addCard(card).id, other: try fixture.addHiddenSpace().space,
             confirmation: try space.didConfirm(), scratch: fixture.scratch)
+        try space.change { try $0.set([Assignment(.kind, Item.Kind.photo.rawValue)], on: .item(items.picture)) }
         var details = ItemEdit()
         (details.folder, details.addedTags, details.type) = (
             "Papers/2024", ["zanzibar"], marking == .byType ? "Tax" : ""
@@ -183,7 +187,7 @@ struct WayOutTests {
         if marking == .byPassword { try open.confirm(password: Passphrase("folder"), ofFolder: "Papers/2024") }
         for mode in [Mode.home, .away, .travel, .maximum] {
             try fixture.space.setMode(mode)
-            for (way, isConfirmed) in ways.flatMap({ [($0, false), ($0, true)] }) {
+            for (way, isConfirmed) in (ways + waysOfTheApp).flatMap({ [($0, false), ($0, true)] }) {
                 if isConfirmed { _ = try open.didConfirm() }
                 let outcome: Outcome
                 do {

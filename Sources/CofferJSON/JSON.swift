@@ -1,5 +1,5 @@
 /// A JSON value whose keys keep their order.
-enum JSON {
+package enum JSON {
     case null
     /// A number or a truth value, as JSON spells it.
     case literal(String)
@@ -7,23 +7,24 @@ enum JSON {
     case array(AnySequence<JSON>)
     case object([(String, JSON)])
 
-    init(_ text: String?) { self = text.map(JSON.string) ?? .null }
-    init(_ number: Int?) { self = number.map { .literal(String($0)) } ?? .null }
-    init(_ flag: Bool) { self = .literal(String(flag)) }
+    package init(_ text: String?) { self = text.map(JSON.string) ?? .null }
+    package init(_ number: Int?) { self = number.map { .literal(String($0)) } ?? .null }
+    package init(_ number: Double) { self = number.isFinite ? .literal("\(number)") : .null }
+    package init(_ flag: Bool) { self = .literal(String(flag)) }
 
     /// Elements are made as they are written, so a long list is never held twice.
-    init<Element>(_ elements: [Element], _ each: @escaping (Element) -> JSON) {
+    package init<Element>(_ elements: [Element], _ each: @escaping (Element) -> JSON) {
         self = .array(AnySequence(elements.lazy.map(each)))
     }
 
-    init(_ texts: [String]) { self.init(texts, JSON.string) }
+    package init(_ texts: [String]) { self.init(texts, JSON.string) }
 
-    init<Value>(_ dictionary: [String: Value], _ each: (Value) -> JSON) {
+    package init<Value>(_ dictionary: [String: Value], _ each: (Value) -> JSON) {
         self = .object(dictionary.sorted { $0.key < $1.key }.map { ($0.key, each($0.value)) })
     }
 
     /// Hands the encoding to `sink` in parts.
-    func encode(to sink: ([UInt8]) -> Void) {
+    package func encode(to sink: ([UInt8]) -> Void) {
         var bytes: [UInt8] = []
         append(to: &bytes, sink)
         sink(bytes)
@@ -76,5 +77,14 @@ enum JSON {
 }
 
 extension JSON: ExpressibleByDictionaryLiteral {
-    init(dictionaryLiteral members: (String, JSON)...) { self = .object(members) }
+    package init(dictionaryLiteral members: (String, JSON)...) { self = .object(members) }
+}
+
+extension Unicode.Scalar {
+    package var steersTerminal: Bool {
+        switch value {
+        case 0..<0x20, 0x7f...0x9f, 0x2028...0x202e, 0x2066...0x2069: true
+        default: false
+        }
+    }
 }

@@ -1,0 +1,23 @@
+import CofferCrypto
+import CofferStore
+
+/// 128 random bits that an address or a header must show.
+struct Token: Sendable {
+    let text = Random.bytes(16).hex
+
+    /// Takes the same time wherever they differ.
+    func matches(_ given: String?) -> Bool {
+        given.map { SecretBytes(copying: Array($0.utf8.prefix(33))) == SecretBytes(copying: Array(text.utf8)) } ?? false
+    }
+}
+
+extension Shared {
+    /// Uses up what works only once, if it is still there and passes the test.
+    func take<Held>(if fits: (Held) -> Bool) -> Bool where Value == Held? {
+        update { held in
+            guard held.map(fits) == true else { return false }
+            held = nil
+            return true
+        }
+    }
+}

@@ -1,0 +1,89 @@
+import CofferKit
+import CofferPeers
+import CofferStore
+import Glibc
+
+/// The app's server: the page, its files and the JSON API, on loopback and behind a token that is new at each launch.
+package final class WebApp: Sendable {
+    private let desk: Desk
+    private let door: Door
+    private let server: HTTPServer
+    private let origin: String
+
+    /// - Parameter listeningAddress: Where `receive` and pairing listen, instead of on every interface.
+    /// - Parameter startAgent: Starts an agent that holds a space.
+    package init(
+        _ vault: Vault, port: Int, listeningAddress: NetworkAddress?,
+        startAgent: @escaping @Sendable (Space) throws -> Void
+    ) throws {
+        let listener = try Listener(on: NetworkAddress(host: "127.0.0.1", port: port))
+        let port = listener.address.port == 80 ? "" : ":\(listener.address.port)"
+        desk = Desk(vault, listeningAddress: listeningAddress, startAgent: startAgent)
+        (door, origin) = (Door(desk: desk), "http://127.0.0.1\(port)")
+        server = try HTTPServer(on: listener, hosts: ["127.0.0.1\(port)", "localhost\(port)"], handler: door.receive)
+    }
+
+    package static var finding: Finding {
+        HTTPServer.isInstalled
+            ? Finding(check: "app", level: .ok, detail: "libmicrohttpd")
+            : Finding(check: "app", level: .warning, detail: HTTPServer.missing)
+    }
+
+    package var url: String { "\(origin)/?token=\(door.token.text)" }
+
+    /// An address that leads there once, within two minutes. Other users can see what a browser is started with.
+    package func oneTimeURL() -> String {
+        let ticket = Token()
+        door.ticket.value = (ticket, desk.vault.surroundings.uptime() + 120_000)
+        return "\(origin)/?ticket=\(ticket.text)"
+    }
+
+    /// Opens a space, or with nil whichever the agent holds.
+    package func open(_ space: Space?) throws {
+        if let space {
+            try desk.open(space)
+        } else if (try? desk.vault.requireReadable()) != nil {
+            try desk.openAgentsSpace()
+        }
+    }
+
+    /// Sees to the idle lock until it is told to stop.
+    package func run(until isCancelled: () -> Bool) {
+        while !isCancelled() {
+            _ = desk.open
+            usleep(200_000)
+        }
+        desk.leave()
+    }
+}
+
+/// Checks the token, and sends a request on its way.
+private final class Door: Sendable {
+    let token = Token()
+    let ticket = Shared<(token: Token, deadline: Int)?>(nil)
+    private let desk: Desk
+
+    init(desk: Desk) { self.desk = desk }
+
+    func receive(_ request: Request) throws -> Reception {
+        let path = request.components
+        if request.method == "GET", path.isEmpty, let given = request.argument("ticket") {
+            let now = desk.vault.surroundings.uptime()
+            guard ticket.take(if: { $0.token.matches(given) && $0.deadline > now }) else { throw Failure.noToken }
+            return .answer { Response(status: 303, headers: ["Location": "/?token=\(self.token.text)"]) }
+        }
+        // Modules cannot send a header, so their token is in their path.
+        let isFile = path.first == "app"
+        let inAddress = !request.isReading ? nil : isFile ? path.dropFirst().first : request.argument("token")
+        let bearer = request.header("Authorization").flatMap {
+            $0.lowercased().hasPrefix("bearer ") ? String($0.dropFirst(7)) : nil
+        }
+        guard token.matches(inAddress) || token.matches(bearer) else { throw Failure.noToken }
+        if path.first == "api" { return try Route.receive(request, at: desk, token: token) }
+        guard request.isReading, isFile || path.isEmpty,
+            let file = Response(
+                appFile: isFile ? path.dropFirst(2).joined(separator: "/") : "index.html", base: "/app/\(token.text)")
+        else { throw Failure.noRoute }
+        return .answer { file }
+    }
+}
