@@ -62,7 +62,10 @@ def test_nothing_is_cached_and_a_stored_page_cannot_run(app):
     assert "default-src 'none'; script-src 'self';" in page.headers["Content-Security-Policy"]
     answers = [page, app.ask("GET", "/api/items"), app.ask("GET", "/", token=False)]
     script = b"<script>alert(1)</script>"
-    for name, content in [("a.html", b"<html>" + script), ("a.svg", b'<svg xmlns="http://www.w3.org/2000/svg">' + script)]:
+    for name, content in [
+        ("a.html", b"<html>" + script),
+        ("a.svg", b'<svg xmlns="http://www.w3.org/2000/svg">' + script),
+    ]:
         stored = app.ask("GET", f"/api/items/{app.add(name, content)}/original")
         assert (stored.body, stored.headers["Content-Type"]) == (content, "application/octet-stream")
         assert stored.headers["Content-Disposition"] == "attachment"

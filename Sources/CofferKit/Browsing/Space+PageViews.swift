@@ -63,6 +63,15 @@ extension Space {
         let file =
             try item.mediaType.map(MediaType.init(name:))?.family == .pdf
             ? workerInput(of: id, monitor: monitor).file : MemoryFile(job.open(id, password: nil).bytes)
-        return try job.run(tool(number - 1), on: [file], pages: 1, about: "page \(number) of \"\(item.title)\"")
+        do {
+            return try job.run(tool(number - 1), on: [file], pages: 1, about: "page \(number) of \"\(item.title)\"")
+        } catch let error as CofferError where error.code == .failed {
+            do { _ = try job.open(id, password: nil) } catch let cause as CofferError where cause.need == .filePassword
+            {
+                throw CofferError(
+                    .failed, "this PDF has a password, so its pages cannot be shown. A searchable copy of it can.")
+            }
+            throw error
+        }
     }
 }

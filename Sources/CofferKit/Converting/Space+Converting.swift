@@ -41,7 +41,9 @@ extension Space {
     package func export(_ id: Item.ID, as format: OfficeFormat, to path: FilePath, monitor: Monitor) throws {
         try vault.requireOutside(path)
         let event = AuditEvent(.export, ["as": format.name], hashing: ["to": path.description], items: [id])
-        try lettingOut(event, check: { _ = try $0.rules.release($0.index.existingRecord(id), by: .leaving($1)) }) {
+        try lettingOut(event) {
+            _ = try $0.rules.release($0.index.existingRecord(id), by: .leaving($1))
+        } _: {
             try vault.writeExported(
                 converted(id, to: format, by: .leaving($0.departure), monitor: monitor).bytes, to: path)
         }

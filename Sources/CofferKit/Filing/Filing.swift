@@ -35,14 +35,17 @@ struct Filing {
         let cells = text.split(whereSeparator: \.isNewline).prefix(30).flatMap {
             $0.replacing("\t", with: "  ").split(separator: "  ")
         }
-        .map { String($0).trimmed }.filter { cell in
+        .map { String($0.drop { $0 == "#" }).trimmed }.filter { cell in
             // Letters of several scripts in one line are a scan's noise.
             let scripts = Set(cell.unicodeScalars.filter(\.properties.isAlphabetic).map { $0.value < 0x250 })
             return (3...70).contains(cell.count) && cell.first?.isLowercase == false && scripts.count == 1
                 && !DocumentType.endsInPrice(cell)
         }
         func isName(_ cell: String) -> Bool {
-            cell.count { $0.isLetter || $0 == " " } * 5 >= cell.count * 4 && !cell.contains(":")
+            // A colon follows a label, unless it parts the top line into who it is from and what it is.
+            let parts = cell.split(separator: ":", omittingEmptySubsequences: false)
+            let isHeadline = cell == cells.first && parts.allSatisfy { $0.split(separator: " ").count >= 2 }
+            return cell.count { $0.isLetter || $0 == " " } * 5 >= cell.count * 4 && (parts.count == 1 || isHeadline)
                 && cell.split { !$0.isLetter }.contains { $0.count >= 4 }
         }
         if type == .letter {
@@ -56,6 +59,7 @@ struct Filing {
             let wording = Wording(cell)
             return type != .letter && wording.count <= 7 && !cell.contains(":") && wording.has(anyOf: type.names)
         }
+        if let top = cells.first, top.contains(":"), isName(top) { return top }
         let first = cells.prefix(12).first { isName($0) && $0 != heading && !Wording($0).has(anyOf: type.names) }
         let parts = [heading, [.contract, .id].contains(type) && heading != nil ? nil : first].map {
             $0.map { String($0.prefix { $0 != "," }) }

@@ -68,6 +68,7 @@ extension Space {
                 awaitedPacks: packs.count { holdings.awaited.contains($0.name.id) },
                 bytesElsewhere: packs.filter { holdings.elsewhere.contains($0.name.id) }.map(\.size).reduce(0, +),
                 itemsWithOneCopy: try single.count == packs.count(where: { $0.role == .originals })
+                    && (!single.isEmpty || record.remotes.allSatisfy { $0.lastSync == 0 })
                     ? state.index.totals().filter { !$0.isTrashed }.map(\.count).reduce(0, +)
                     : state.index.itemRows(in: single.map(\.name)).count,
                 lastBackup: date(lastBackup),

@@ -98,7 +98,8 @@ private final class Visit: Sendable {
         guard secret.matches(path.first) else { throw Self.used }
         switch (request.method, path.dropFirst().joined(separator: "/")) {
         case ("GET", "state"): return .answer { Response(["offers": JSON(self.codes == nil ? "upload" : "codes")]) }
-        case ("GET", "codes") where codes != nil: return .answer(listCodes)  // The page asks by itself, so it is no use.
+        // The page asks by itself, so this does not put off the idle stop.
+        case ("GET", "codes") where codes != nil: return .answer(listCodes)
         case ("POST", "upload") where didStore != nil: return try upload(request)
         case ("GET", let name):
             guard let file = Response(appFile: "phone/" + (name.isEmpty ? "index.html" : name)) else {

@@ -10,6 +10,14 @@ struct FilingTests {
     }
 
     @Test(arguments: [
+        ("Acme Tools: Drill Warranty\nSerial: 12\nWear is not covered.", "Acme Tools: Drill Warranty"),
+        ("Printed on: 3 May 2024\nGarden Club\nnews", "Garden Club"), ("# Garden Club\nnews", "Garden Club"),
+    ])
+    func aTitleComesFromTheTopLineUnlessThatIsALabel(text: String, title: String) throws {
+        #expect(Filing(pages: [text], today: try CalendarDate(parsing: "2025-01-01")).title == title)
+    }
+
+    @Test(arguments: [
         ("Hill Plumbing|INVOICE|Due date: 05/04/2024|Invoice date: 03/04/2024|Amount due $120", "invoice 2024-03-04"),
         ("Hill Plumbing Ltd|INVOICE|Invoice date: 03/04/2024|Total due £120", "invoice 2024-04-03"),
         (

@@ -1,4 +1,5 @@
 import CofferPeers
+import CofferSamples
 import CofferTestSupport
 import Testing
 
@@ -62,6 +63,20 @@ struct AppTests {
         filter.onlyToReview = true
         #expect(try fixture.space.browse(filter, range: 0..<9).hits.map(\.item.id) == Array(ids[2...]))
         #expect(try fixture.space.search("is:new").total == 4)
+    }
+
+    @Test func aPDFWithAPasswordIsNotCalledDamaged() throws {
+        let plain = try fixture.scratch.write("plain.pdf", SamplePDF.make([[.type(Sheet("Plain", []))]]))
+        let item = try fixture.add("locked.pdf", Peer.run(["qpdf", "--encrypt", "a", "b", "256", "--", plain, "-"]))
+        expectError(.failed, "has a password") { try AppClient(fixture.space).bytes("GET items/\(item.id)/pages/1") }
+    }
+
+    @Test func aSyncedNoteHasMoreThanOneCopy() throws {
+        try fixture.space.addNote(NoteDraft(title: "Note", text: "text"))
+        #expect(try fixture.space.syncStatus().itemsWithOneCopy == 1)
+        try fixture.space.addRemote("box", location: fixture.scratch["box"])
+        _ = try fixture.space.sync()
+        #expect(try fixture.space.syncStatus().itemsWithOneCopy == 0)
     }
 
     @Test func anyPartOfAnOutgoingCopyIsThatPartOfTheWhole() throws {

@@ -71,7 +71,8 @@ extension WayOutTests {
                     let seal = try ShareSeal(recipients: [ShareTests.recipient])
                     if (try? space.share([items.pdf], to: items.fresh, sealedTo: seal)) != nil { return .given }
                     _ = try AppClient(space).text(
-                        "POST share", #"{"items": ["\#(items.pdf)"], "to": "\#(items.fresh)", "password": "four random words here"}"#)
+                        "POST share",
+                        #"{"items": ["\#(items.pdf)"], "to": "\#(items.fresh)", "password": "four random words here"}"#)
                     return .given
                 }
             ),
