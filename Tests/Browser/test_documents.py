@@ -91,6 +91,19 @@ def test_pages_are_arranged_and_an_area_is_redacted(policy, open_app):
     assert "burglary" not in text and "reference" in text
 
 
+def test_a_pdf_with_a_password_says_how_to_read_it(policy, open_app):
+    command = ["qpdf", "--encrypt", "sesame", "owner", "256", "--", "samples/house/insurance-policy.pdf", "sealed.pdf"]
+    subprocess.run(command, cwd=policy.path, check=True)
+    policy.run("add", "sealed.pdf", "--title", "Sealed")
+    page = open_app(policy)
+    page.get_by_role("option", name="Sealed").click()
+    expect(page.get_by_text("This PDF has a password")).to_be_visible()
+    button(use_tool(page, "Make a searchable PDF"), "Make it").click()
+    page.get_by_label("File’s password").fill("sesame")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("group", name="Page 1").locator("img")).to_be_visible()
+
+
 def test_a_camera_picture_becomes_a_scan_with_corners_moved_by_hand(vault, open_app):
     page = open_app(vault)
     page.evaluate(CAMERA)

@@ -45,6 +45,20 @@ def test_chosen_dropped_and_pasted_files_are_stored_and_found_as_you_type(vault,
     expect(page.get_by_role("searchbox")).to_have_value("stopc")
 
 
+def test_closing_the_tab_during_an_upload_asks_first(vault, open_app):
+    page = open_app(vault)
+    held = []
+    page.route("**/api/items", lambda route: held.append(route))
+    page.get_by_role("searchbox").click()
+    with page.expect_request("**/api/items"):
+        page.evaluate(DELIVER, ["drop", "slow.txt", "Bleed the radiators."])
+    with page.expect_event("dialog") as asked:
+        page.close(run_before_unload=True)
+    asked.value.dismiss()
+    held[0].continue_()
+    expect(tiles(page)).to_have_count(1)
+
+
 def test_a_selection_is_tagged_trashed_and_brought_back_by_keyboard(vault, open_app):
     vault.run("add", vault.write("one.txt", "one"), "--tag", "home")
     vault.run("add", vault.write("two.txt", "two"))

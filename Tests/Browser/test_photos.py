@@ -3,6 +3,7 @@
 import subprocess
 
 from playwright.sync_api import expect
+from steps import button, field, give_passphrase_again, visit
 
 SEEK = """video => new Promise((resolve) => {
     video.onseeked = () => resolve(video.currentTime);
@@ -39,6 +40,33 @@ def test_the_timeline_has_months_a_lightbox_and_albums(vault, open_app):
     page.get_by_role("group", name="Albums").get_by_role("button", name="Sea").click()
     expect(grid.get_by_role("option")).to_have_count(1)
     expect(grid.get_by_role("option", name="blue")).to_be_visible()
+
+
+def test_the_lightbox_closes_on_time_while_another_folder_stays_open(vault, open_app):
+    vault.run("add", film(vault, "green.jpg", "color=green", "-frames:v", "1"))
+    vault.run("add", film(vault, "red.jpg", "color=red", "-frames:v", "1"), "--folder", "Own")
+    vault.run("mark", "green")
+    password = vault.write("own", "the folder's own")
+    vault.run("mark", "--folder", "Own", "--password-file", password, "--passphrase-file", vault.passphrase_file)
+    vault.run("config", "set", "protect.time", "15s")
+    page = open_app(vault)
+    visit(page, "Photos")
+    expect(page.get_by_text("2 protected items were left out")).to_be_visible()
+    button(page, "Include").click()
+    give_passphrase_again(page, vault.passphrase)
+    visit(page, "Library")
+    page.wait_for_timeout(4000)
+    page.get_by_role("option", name="red").click()
+    field(page, "Password").fill("the folder's own")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    visit(page, "Photos")
+    viewer = page.get_by_role("dialog", name="Photo viewer")
+    page.get_by_role("option", name="green").click()
+    expect(viewer.get_by_role("img", name="green")).to_be_visible()
+    expect(viewer).to_be_hidden()
+    page.get_by_role("option", name="red").click()
+    expect(viewer.get_by_role("img", name="red")).to_be_visible()
 
 
 def test_a_video_seeks_by_asking_for_a_later_range(vault, open_app):

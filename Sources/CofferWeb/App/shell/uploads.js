@@ -1,6 +1,7 @@
 import { upload } from '../core/api.js';
 import { button, fill, h, isTyping } from '../core/dom.js';
 import { counted } from '../core/format.js';
+import { hasEnded } from '../core/locking.js';
 import { current } from '../core/router.js';
 import { refreshState } from '../core/store.js';
 import { report } from '../core/toast.js';
@@ -23,6 +24,9 @@ export const uploadPanel = h(
   detail,
   remarks,
 );
+
+// Closing the tab would drop the files that are still to be sent.
+addEventListener('beforeunload', (event) => run && !hasEnded() && event.preventDefault());
 
 // New files go where the user is looking.
 function filingFor(path) {

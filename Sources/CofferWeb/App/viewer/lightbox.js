@@ -5,7 +5,7 @@ import { api } from '../core/api.js';
 import { button, errorState, fill, h, loading } from '../core/dom.js';
 import { formatTime } from '../core/format.js';
 import { go } from '../core/router.js';
-import { on } from '../core/store.js';
+import { whenWithdrawn } from '../views/parts/withdrawal.js';
 import { mediaStage } from './media.js';
 
 const tool = (label, icon, run) => button(label, run, { icon, kind: 'quiet', iconOnly: true });
@@ -76,7 +76,7 @@ export function lightbox(items, start, { signal, moved }) {
   const props = { class: 'lightbox', 'aria-label': 'Photo viewer', onclose: close, onkeydown };
   const element = h('dialog', props, head, previous, body, next);
   onSwipe(body, (step) => show(index + step));
-  on('reveal', (revealed) => item?.protected && !revealed && close(), closed.signal);
+  whenWithdrawn(() => item?.protected && item.id, close, closed.signal);
   signal.addEventListener('abort', close, { signal: closed.signal });
   document.body.append(element);
   element.showModal();

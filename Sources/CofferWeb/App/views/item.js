@@ -18,6 +18,9 @@ function viewerFor(item, { query, pages }, signal) {
   if (isPicture(item) || /^(video|audio)\//.test(item.media_type ?? '')) return mediaStage(item, signal);
   if (item.text.some((page) => page.trim())) return storedText(item.text, query);
   if (state.reading) return emptyState('file', 'Being read', 'It is stored, and will show here in a moment.');
+  if (isPDF(item) && item.text_problem?.includes('password')) {
+    return emptyState('lock', 'This PDF has a password', 'To read it here, choose “Make a searchable PDF” in Tools.');
+  }
   return emptyState('file', 'Nothing to show', 'Download it to open it in another program.');
 }
 

@@ -4,6 +4,7 @@ import { selectionActions } from '../actions/item-actions.js';
 import { addButtons } from '../browsing/add-buttons.js';
 import { Collection } from '../browsing/collection.js';
 import { shapes } from '../browsing/tiles.js';
+import { withheldNotice } from '../browsing/withheld.js';
 import { api } from '../core/api.js';
 import { confirmDialog } from '../core/dialog.js';
 import { button, emptyState, fill, h } from '../core/dom.js';
@@ -73,12 +74,17 @@ export function mount(root, { signal, params }) {
     ...selectionActions(items),
   ];
   const open = (_, index) => lightbox(collection.items, index, { signal, moved: (to) => collection.grid.moveTo(to) });
-  const loaded = (items) => (total.textContent = counted(items.total, 'item'));
+  const notice = h('div');
+  const loaded = (items) => {
+    total.textContent = counted(items.total, 'item');
+    // The count takes in every kind of item, so it is shown only where "No photos yet" might be untrue.
+    fill(notice, withheldNotice(items.total ? 0 : items.withheld));
+  };
   const collection = new Collection({ label: 'Photos', signal, place: params, actions, open, loaded });
   const heading = h('h1', { class: 'clipped' }, album ?? 'Photos');
   const head = h('header', { class: 'browser-head' }, heading, album && albumMenu(album), total, addButtons().slice(1));
   const tools = h('div', { class: 'toolbar' }, albumStrip(album, signal), months);
-  fill(root, h('div', { class: 'browser' }, head, tools, collection.element));
+  fill(root, h('div', { class: 'browser' }, head, tools, notice, collection.element));
   const filter = { kind: 'photo,video', sort: 'taken', album };
   return collection.show({ filter, shape: shapes.squares, sections, empty: () => nothingYet(album) });
 }
