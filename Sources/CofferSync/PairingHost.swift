@@ -15,6 +15,8 @@ package struct PairingHost: Sendable {
     private let listener: Listener?
     package let remotes: [Remote]
     private let deadline: Int
+    /// That under which the phrase was given out.
+    private let mode: Mode
 
     /// - Parameter via: The one remote to go through. Otherwise it is any that is neither a backup nor a peer.
     package init(for space: Space, phrase: RecoveryPhrase, listener: Listener?, via: String?) throws {
@@ -28,6 +30,7 @@ package struct PairingHost: Sendable {
             throw CofferError(.invalid, "pairing cannot go through a backup or a peer.")
         }
         (self.space, self.phrase, self.listener) = (space, phrase, listener)
+        mode = try space.mode()
         code = PairingCode(address: listener?.reachableAddress)
         deadline = space.vault.surroundings.uptime() + Self.lifeMilliseconds
     }
@@ -107,6 +110,10 @@ package struct PairingHost: Sendable {
             try send(handshake.write([]))
             throw CofferError(
                 .failed, "\"\(newcomer.name)\" was not let in\(hasExpired ? " in time" : ""), and the code is used up.")
+        }
+        guard try space.mode() <= mode else {
+            try send(handshake.write([]))
+            throw CofferError(.refused, "the mode was changed, so \"\(newcomer.name)\" was not let in.")
         }
         let heads = try space.admit(newcomer.publicKey, as: newcomer.name)
         if let remote {

@@ -50,7 +50,7 @@ package final class WebApp: Sendable {
     /// Sees to the idle lock until it is told to stop.
     package func run(until isCancelled: () -> Bool) {
         while !isCancelled() {
-            _ = desk.open
+            try? desk.open?.followSettings()  // The page shows whatever keeps them from being read.
             usleep(200_000)
         }
         desk.leave()

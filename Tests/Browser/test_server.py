@@ -6,6 +6,8 @@ import json
 import random
 import socket
 import ssl
+import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qs, quote, urlsplit
 
 import pytest
@@ -135,3 +137,34 @@ def test_a_phone_gets_in_once_and_can_only_upload(vault, app):
         pass  # It has stopped listening already.
     vault.unlock()
     assert len(vault.json("ls")) == 1
+
+
+def wait_for(app, path, state):
+    deadline = time.monotonic() + 30
+    while json.loads(app.ask("GET", path).body)["state"] != state:
+        assert time.monotonic() < deadline, f"{path} never became {state}"
+        time.sleep(0.1)
+
+
+def test_the_idle_time_follows_the_command_line(vault, app):
+    wait_for(app, "/api/state", "open")
+    vault.run("config", "set", "lock.idle", "1s")
+    wait_for(app, "/api/state", "locked")
+
+
+@pytest.mark.parametrize("change", ["mode", "interrupt"])
+def test_a_pairing_under_way_ends_with_a_stricter_mode_or_the_newcomers_app(vault, app, empty_vault, change):
+    other = empty_vault()
+    newcomer = Client(other.serve("ui", "--no-open"))
+    code = json.loads(app.ask("POST", "/api/pairing", {"passphrase": vault.passphrase}).body)["code"]
+    with ThreadPoolExecutor() as pool:
+        joining = pool.submit(newcomer.ask, "POST", "/api/join", {"code": code, "passphrase": other.passphrase})
+        wait_for(app, "/api/pairing", "asking")
+        if change == "mode":
+            vault.run("mode", "travel")
+            app.ask("POST", "/api/pairing/answer", {"approve": True})
+            assert joining.result().status != 200
+        else:
+            other.servers[0].terminate()
+            other.servers[0].wait(20)
+    assert not (other.path / "vault/vault.json").exists()

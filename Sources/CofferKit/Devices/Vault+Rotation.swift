@@ -22,6 +22,7 @@ extension Vault {
         try old.whileSyncing(monitor: Monitor()) {
             try old.withState { state in
                 try state.requireWritable()
+                try state.requireUnused(keys)
                 try state.introduce()
                 try state.catchUp()
                 guard var record = state.record else { throw CofferError(MalformedData()) }
@@ -108,5 +109,22 @@ extension State {
         moved.oldKeys.append(
             .init(names: keys.nameSecret, noticeName: RotationNotice.name(for: keys), notice: notice, merged: merged))
         return moved
+    }
+}
+
+extension State {
+    /// A rotation clears the old key's files away and writes over the new one's, so the new key must be nobody's.
+    fileprivate func requireUnused(_ new: SpaceKeys) throws {
+        let (vault, names) = (storage.vault, new.nameSecret.bytes.withBytes { Array($0) })
+        let isEarlier = try index.entry(.space).members(of: Field.earlierNames).values.contains { $0.value == names }
+        let hasRecord = try [DeviceRecord.file, SlotRecord.file].contains {
+            try vault.disk.status(of: $0(new, vault).path) != nil
+        }
+        guard !isEarlier, !hasRecord,
+            try !store.list(.segment).contains(where: { new.names.owns($0.name, as: .segment) })
+        else {
+            throw CofferError(
+                .invalid, "that phrase is in use, or has been. A rotation needs a new one. Nothing was changed.")
+        }
     }
 }

@@ -13,6 +13,7 @@ final class Desk: Sendable {
     private let startAgent: @Sendable (Space) throws -> Void
     private let current = Mutex<OpenSpace?>(nil)
     private let hasOwnAgent = Shared(false)
+    private let isLeaving = Shared(false)
 
     init(
         _ vault: Vault, listeningAddress: NetworkAddress? = nil, startAgent: @escaping @Sendable (Space) throws -> Void
@@ -29,12 +30,17 @@ final class Desk: Sendable {
         return nil
     }
 
+    /// For work that comes before a space is open. It stops when the app does.
+    var monitor: Monitor { Monitor(isCancelled: { self.isLeaving.value }) }
+
     /// Hands a space that has just been unlocked to a new agent, and opens it from there.
     @discardableResult
     func open(_ unlocked: Space) throws -> OpenSpace {
+        try monitor.checkCancellation()
         try startAgent(unlocked)
         guard let open = try openAgentsSpace() else { throw Failure.shut }
         hasOwnAgent.value = true
+        if isLeaving.value { leave() }
         unlocked.onNotice(open.post)
         Threads.detach {
             do {
@@ -70,6 +76,7 @@ final class Desk: Sendable {
 
     /// Leaves the vault as it was found: an agent that was there before stays.
     func leave() {
+        isLeaving.value = true
         guard let open else { return }
         if hasOwnAgent.value { try? lock() } else { close(open) }
     }

@@ -7,7 +7,7 @@ final class OpenSpace: Sendable {
     private struct Held {
         var notices: [String] = []
         var confirmation: Confirmation?
-        var downloads: [(token: Token, copy: OutgoingCopy, deadline: Int)] = []
+        var downloads: [(token: Token, copy: OutgoingCopy, mode: Mode, deadline: Int)] = []
         var toRead: [Item.ID] = []
         var beingRead = 0
     }
@@ -17,7 +17,8 @@ final class OpenSpace: Sendable {
     let name = Token().text
     let pairing = Shared<Pairing?>(nil)
     let receiver = Shared<Receiver?>(nil)
-    let idleSeconds: Shared<Int>
+    /// With the version of the facts that it was read from.
+    private let idleTime = Shared((version: "", seconds: 0))
     private let lease: Shared<Agent.Lease?>
     private let held = Mutex(Held())
     private let lastActivity: Shared<Int>
@@ -25,7 +26,8 @@ final class OpenSpace: Sendable {
 
     init(_ space: Space, lease: Agent.Lease?) throws {
         (self.space, self.lease) = (space, Shared(lease))
-        (idleSeconds, lastActivity) = (Shared(try space.idleSeconds()), Shared(space.vault.surroundings.uptime()))
+        lastActivity = Shared(space.vault.surroundings.uptime())
+        try followSettings()
         space.dropHints()
         space.onNotice { [weak self] in self?.post($0) }
     }
@@ -33,13 +35,19 @@ final class OpenSpace: Sendable {
     private var uptime: Int { space.vault.surroundings.uptime() }
 
     var hasEnded: Bool { isClosed.value || lease.value?.hasEnded == true }
-    var isIdle: Bool { uptime - lastActivity.value >= idleSeconds.value * 1000 }
+    var isIdle: Bool { uptime - lastActivity.value >= idleTime.value.seconds * 1000 }
     /// Stops work when the space locks.
     var monitor: Monitor {
         Monitor { _ in
         } isCancelled: {
             self.hasEnded
         }
+    }
+
+    /// A command or a sync may have changed them.
+    func followSettings() throws {
+        let version = try space.pulse().version
+        if version != idleTime.value.version { idleTime.value = (version, try space.idleSeconds()) }
     }
 
     func noteActivity() { lastActivity.value = uptime }
@@ -69,19 +77,19 @@ final class OpenSpace: Sendable {
     func confirmation() throws -> Confirmation { try space.stillCounting(held.withLock { $0.confirmation }) }
 
     /// Keeps a copy for a minute, for one request: a browser saves only what it navigates to.
-    func offer(_ copy: OutgoingCopy) -> Token {
-        let (token, now) = (Token(), uptime)
+    func offer(_ copy: OutgoingCopy) throws -> Token {
+        let (token, now, mode) = (Token(), uptime, try space.mode())
         held.withLock {
-            $0.downloads = $0.downloads.filter { $0.deadline > now }.suffix(7) + [(token, copy, now + 60_000)]
+            $0.downloads = $0.downloads.filter { $0.deadline > now }.suffix(7) + [(token, copy, mode, now + 60_000)]
         }
         return token
     }
 
-    func takeOffer(_ token: String) -> OutgoingCopy? {
-        let now = uptime
+    func takeOffer(_ token: String, leavingIt: Bool) throws -> OutgoingCopy? {
+        let (now, mode) = (uptime, try space.mode())
         return held.withLock { held in
-            held.downloads.firstIndex { $0.token.matches(token) && $0.deadline > now }.map {
-                held.downloads.remove(at: $0).copy
+            held.downloads.firstIndex { $0.token.matches(token) && $0.deadline > now && $0.mode == mode }.map {
+                leavingIt ? held.downloads[$0].copy : held.downloads.remove(at: $0).copy
             }
         }
     }

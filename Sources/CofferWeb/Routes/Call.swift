@@ -45,11 +45,11 @@ struct Call {
     /// A place on this machine. The server's working folder means nothing to the user.
     func path(_ name: String) throws -> String {
         let typed = try given.requiredText(name).trimmed
-        if typed.hasPrefix("~/"), let home = getenv("HOME") { return String(cString: home) + typed.dropFirst() }
-        guard typed.hasPrefix("/"), !typed.contains("\0") else {
+        let home = typed.hasPrefix("~/") ? getenv("HOME").map { String(cString: $0) } : nil
+        guard home != nil || typed.hasPrefix("/"), !typed.contains("\0") else {
             throw CofferError(.invalid, "give the whole path, which begins with / or ~/.")
         }
-        return typed
+        return home.map { $0 + typed.dropFirst() } ?? typed
     }
 
     func remote(_ name: String) throws -> Remote? {

@@ -20,8 +20,11 @@ extension Route {
                 finish: {
                     let report = try upload.finish(monitor: Monitor { _ in open.noteActivity() })
                     open.readLater(report.added.map(\.id))
-                    if let album {
-                        try open.space.add((report.added + report.duplicates.map(\.item)).map(\.id), toAlbum: album)
+                    do {
+                        let ids = (report.added + report.duplicates.map(\.item)).map(\.id)
+                        if let album { try open.space.add(ids, toAlbum: album) }
+                    } catch {
+                        open.post("The file is stored, but not in the album: \(CofferError(error))")
                     }
                     return Response(JSON(report))
                 })

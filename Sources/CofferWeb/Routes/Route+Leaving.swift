@@ -13,18 +13,18 @@ extension Route {
             let copy = try open.space.outgoingCopy(
                 of: id, attachment: attachment?.name, strip: call.stripping(), monitor: open.monitor)
             return [
-                "url": JSON("/api/downloads/\(open.offer(copy).text)?token=\(call.token.text)"),
+                "url": JSON("/api/downloads/\(try open.offer(copy).text)?token=\(call.token.text)"),
                 "name": JSON(copy.name),
                 "size": JSON(copy.size), "not_cleaned": JSON(copy.whyNotCleaned),
             ]
         },
         file("downloads/N") { call in
             let open = try call.open()
-            guard let copy = open.takeOffer(call.words[0]) else {
+            guard let copy = try open.takeOffer(call.words[0], leavingIt: call.request.method == "HEAD") else {
                 throw CofferError(.notFound, "that download is over. Start it again.")
             }
             var response = Response(type: "application/octet-stream", size: copy.size) { range, body in
-                open.noteActivity()
+                try call.open().noteActivity()
                 try copy.read(range, body)
             }
             response.headers["Content-Disposition"] = "attachment; filename*=UTF-8''" + copy.name.percentEncoded

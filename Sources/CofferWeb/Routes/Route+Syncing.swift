@@ -36,9 +36,16 @@ extension Route {
         post("rotate") { call in
             let (passphrase, phrase) = (try call.ownPassphrase(), try call.phrase())
             let removed = try call.given.text("device").map { try call.space().device(named: $0).id }
-            let open = try call.desk.open(call.vault.rotate(passphrase, to: phrase, removing: removed))
+            let space = try call.vault.rotate(passphrase, to: phrase, removing: removed)
+            // It is done, and the new phrase counts, so whatever fails from here on must not look like a refusal.
+            guard let open = try? call.desk.open(space) else { return [:] }
             open.post("The key is changed. Other devices must join again.")
-            return try open.space.remotes().isEmpty ? [:] : JSON(open.space.sync(monitor: open.monitor))
+            do {
+                return try open.space.remotes().isEmpty ? [:] : JSON(open.space.sync(monitor: open.monitor))
+            } catch {
+                open.post("The remotes do not have the new key yet: \(CofferError(error))")
+                return [:]
+            }
         },
     ]
 }

@@ -30,8 +30,9 @@ extension Route {
                     call.vault.recover(phrase: phrase, newPassphrase: passphrase, newDeviceKey: isNew))
                 return ["items": JSON(try open.space.status().items)]
             }
-            let space = try call.vault.recover(phrase: phrase, from: source, newPassphrase: passphrase)
-            let report = try space.receive(monitor: Monitor())
+            let space = try call.vault.recover(
+                phrase: phrase, from: source, newPassphrase: passphrase, monitor: call.desk.monitor)
+            let report = try space.receive(monitor: call.desk.monitor)
             try call.desk.open(space)
             return JSON(report, adding: [("items", JSON(try space.status().items))])
         },
@@ -41,10 +42,10 @@ extension Route {
             let name = try call.given.text("name").flatMap { $0.isEmpty ? nil : try Setting.deviceName.checked($0) }
             let newcomer = PairingNewcomer(
                 try PairingCode(typed: call.given.requiredText("code")), as: identity,
-                named: name ?? vault.surroundings.hostName(), in: vault, monitor: Monitor())
+                named: name ?? vault.surroundings.hostName(), in: vault, monitor: call.desk.monitor)
             func accept(_ invitation: Invitation) throws -> SyncReport {
-                let space = try vault.join(invitation, as: identity, passphrase: passphrase)
-                let report = try space.sync()
+                let space = try vault.join(invitation, as: identity, passphrase: passphrase, monitor: call.desk.monitor)
+                let report = try space.sync(monitor: call.desk.monitor)
                 try call.desk.open(space)
                 return report
             }
@@ -76,9 +77,7 @@ extension Route {
         },
         get("settings", settings),
         post("settings") { call in
-            let open = try call.open()
-            try open.space.set(call.given.requiredText("name"), to: call.given.text("value"))
-            open.idleSeconds.value = try open.space.idleSeconds()
+            try call.space().set(call.given.requiredText("name"), to: call.given.text("value"))
             return try settings(call)
         },
     ]

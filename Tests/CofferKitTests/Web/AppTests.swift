@@ -65,6 +65,27 @@ struct AppTests {
         #expect(try fixture.space.search("is:new").total == 4)
     }
 
+    @Test func aRotationToAPhraseThatIsOrWasInUseChangesNothing() throws {
+        let (item, hidden, second) = (
+            try fixture.add("a.txt", text: "zanzibar"), try fixture.addHiddenSpace(), RecoveryPhrase.random()
+        )
+        _ = try fixture.vault.rotate(Fixture.passphrase, to: second)
+        for phrase in [second, fixture.phrase, hidden.phrase] {
+            expectError(.invalid, "in use") { try fixture.vault.rotate(Fixture.passphrase, to: phrase) }
+        }
+        #expect(try fixture.vault.unlock(Fixture.passphrase).original(of: item.id) == Array("zanzibar".utf8))
+        #expect(try fixture.vault.unlock(Fixture.hiddenPassphrase).keys.root == hidden.space.keys.root)
+    }
+
+    @Test func aDownloadEndsWithAChangeOfMode() throws {
+        let (client, id) = (try AppClient(fixture.space), try fixture.add("a.txt", text: "zanzibar").id)
+        let copy = try fixture.space.outgoingCopy(of: id, attachment: nil, strip: nil, monitor: Monitor())
+        let offer = try client.open.offer(copy).text
+        #expect(try client.text("HEAD downloads/\(offer)") == "zanzibar")
+        try fixture.space.setMode(.travel)
+        expectError(.notFound) { try client.text("GET downloads/\(offer)") }
+    }
+
     @Test func aPDFWithAPasswordIsNotCalledDamaged() throws {
         let plain = try fixture.scratch.write("plain.pdf", SamplePDF.make([[.type(Sheet("Plain", []))]]))
         let item = try fixture.add("locked.pdf", Peer.run(["qpdf", "--encrypt", "a", "b", "256", "--", plain, "-"]))
