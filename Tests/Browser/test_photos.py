@@ -42,6 +42,19 @@ def test_the_timeline_has_months_a_lightbox_and_albums(vault, open_app):
     expect(grid.get_by_role("option", name="blue")).to_be_visible()
 
 
+def test_a_photo_leaves_the_screen_when_a_command_protects_it(vault, open_app):
+    vault.run("add", *(film(vault, f"{name}.jpg", f"color={name}", "-frames:v", "1") for name in ("green", "red")))
+    page = open_app(vault)
+    for name, view in (("green", "Photos"), ("red", "Library")):
+        page.get_by_role("link", name=view).click()
+        page.get_by_role("listbox", name="Photos" if view == "Photos" else None).get_by_role(
+            "option", name=name
+        ).click()
+        expect(page.get_by_role("img", name=name)).to_be_visible()
+        vault.run("mark", name)
+        expect(page.get_by_role("img", name=name)).to_have_count(0)
+
+
 def test_the_lightbox_closes_on_time_while_another_folder_stays_open(vault, open_app):
     vault.run("add", film(vault, "green.jpg", "color=green", "-frames:v", "1"))
     vault.run("add", film(vault, "red.jpg", "color=red", "-frames:v", "1"), "--folder", "Own")

@@ -57,7 +57,8 @@ export function detailsPanel(first) {
   let item = first;
   let saving = Promise.resolve();
   const refreshers = [];
-  const save = (details) => (saving = saving.then(() => edit([item], details, 'Saved.')).catch(report));
+  const fail = (error) => void report(error);
+  const save = (details) => (saving = saving.then(() => edit([item], details, 'Saved.')).catch(fail));
   const committing = (input, commit) => {
     input.addEventListener('blur', commit);
     input.addEventListener('keydown', (event) => event.key === 'Enter' && commit());
@@ -70,8 +71,10 @@ export function detailsPanel(first) {
     };
     refresh();
     refreshers.push(refresh);
-    committing(input, () => {
-      if (input.value !== known && !input.validity.badInput) save(details((known = input.value).trim()));
+    committing(input, async () => {
+      if (input.value === known || input.validity.badInput) return;
+      const before = known;
+      if (!(await save(details((known = input.value).trim())))) known = before;
     });
     return field(label, control);
   };

@@ -5,6 +5,7 @@ import { api } from '../core/api.js';
 import { button, errorState, fill, h, loading } from '../core/dom.js';
 import { formatTime } from '../core/format.js';
 import { go } from '../core/router.js';
+import { on } from '../core/store.js';
 import { whenWithdrawn } from '../views/parts/withdrawal.js';
 import { mediaStage } from './media.js';
 
@@ -77,6 +78,9 @@ export function lightbox(items, start, { signal, moved }) {
   const element = h('dialog', props, head, previous, body, next);
   onSwipe(body, (step) => show(index + step));
   whenWithdrawn(() => item?.protected && item.id, close, closed.signal);
+  // A change from elsewhere may have protected it.
+  const closeIfProtected = (error) => error.need && close();
+  on('change', () => item && api.get(`/items/${item.id}`, {}, { ask: false }).catch(closeIfProtected), closed.signal);
   signal.addEventListener('abort', close, { signal: closed.signal });
   document.body.append(element);
   element.showModal();

@@ -81,7 +81,8 @@ export function mount(root, { signal, params }) {
     }
   };
 
-  // Fetching an item counts as opening it, so it is not done for every change to the vault.
+  // A change from elsewhere may have protected it.
+  on('change', () => item && load(), signal);
   changes.addEventListener('changed', () => item && load(), { signal });
   on('state', () => item && !item.text.length && !item.has_thumbnail && state.reading !== reading && load(), signal);
   on('reveal', (revealed) => item?.protected && (revealed ? load() : withdraw({ need: 'proof' })), signal);
