@@ -27,8 +27,9 @@ extension Shell {
                 return
                     #"file.storeToURL("file://\#(scratch[name])", Array(Setting("FilterName", "\#(filter)")\#(password)))"#
             }
+            // Read-only, or an abort would leave a lock beside the fixture that fails every later run.
             let load =
-                #"file = StarDesktop.loadComponentFromURL("file://\#(path)", "_blank", 0, Array(Setting("Hidden", True)))"#
+                #"file = StarDesktop.loadComponentFromURL("file://\#(path)", "_blank", 0, Array(Setting("Hidden", True), Setting("ReadOnly", True)))"#
             return [load] + saves + ["file.close(True)"]
         }
         try scratch.write(
