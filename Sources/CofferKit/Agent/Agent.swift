@@ -50,10 +50,7 @@ package struct Agent {
         fileprivate let connection: File
 
         /// True once the vault has been locked.
-        package var hasEnded: Bool {
-            var event = pollfd(fd: connection.descriptor, events: Int16(POLLIN), revents: 0)
-            return poll(&event, 1, 0) > 0
-        }
+        package var hasEnded: Bool { connection.isReady }
 
         /// True if it was the user who locked it.
         package var wasEndedOnRequest: Bool {

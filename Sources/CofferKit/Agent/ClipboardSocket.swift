@@ -19,10 +19,7 @@ package struct ClipboardSocket: Sendable {
     /// False once the socket has been removed, as it is when the user logs out.
     package var isReachable: Bool { (try? Disk.real.status(of: sockets[0].path)) != nil }
 
-    package var isAsked: Bool {
-        var event = pollfd(fd: listener.descriptor, events: Int16(POLLIN), revents: 0)
-        return poll(&event, 1, 0) > 0
-    }
+    package var isAsked: Bool { listener.isReady }
 
     /// Stops listening, and answers all who have asked.
     package func close(isCleared: Bool) {

@@ -27,13 +27,18 @@ extension Space {
         return try withState { try $0.index.months(filter.filters, under: $0.rules) }
     }
 
+    /// Changes with the facts, and costs one look at a folder.
+    package func factsVersion() throws -> String {
+        try withPublicErrors { String(try vault.disk.status(of: storage.store.folder(for: .segment))?.modified ?? 0) }
+    }
+
     /// What a view asks every second. It needs neither the vault's lock nor the index.
     ///
     /// - Returns: `version` changes with the facts, and `revealed` with the marks that are open, or is empty.
     package func pulse() throws -> (version: String, mode: Mode, revealed: String) {
         try withPublicErrors {
             (
-                String(try vault.disk.status(of: storage.store.folder(for: .segment))?.modified ?? 0),
+                try factsVersion(),
                 try DeviceRules(of: keys, in: vault).mode,
                 try storage.clearance.openMarks().map(\.stored).sorted().joined(separator: " ")
             )

@@ -28,11 +28,12 @@ extension Vault {
         func begin(_ keys: SpaceKeys) throws {
             try self.begin(invitation, on: DeviceRecord(identity: identity, place: []), from: SyncRecord(), keys: keys)
         }
-        if try exists() {
+        let isBesideOthers = try exists()
+        if isBesideOthers {
             try withPublicErrors { try requireNoSharedPack(with: invitation, as: identity, monitor: monitor) }
         }
         let space =
-            try exists()
+            try isBesideOthers
             ? addSpace(phrase: invitation.phrase, passphrase: passphrase, isRecovery: isRecovery, begin: begin)
             : create(phrase: invitation.phrase, passphrase: passphrase, cost: cost, begin: begin)
         try space.withState { $0.audit(AuditEvent(isRecovery ? .recover : .pair)) }

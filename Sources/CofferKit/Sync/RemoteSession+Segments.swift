@@ -123,6 +123,17 @@ extension RemoteSession {
 }
 
 extension Storage {
+    /// Reads a segment that is not to be kept. Nil if no copy is intact. The caller holds a claim on staging.
+    func read(segment copies: [ListedObject], from remote: any ObjectStore, keys: SpaceKeys, monitor: Monitor) throws
+        -> SegmentReader?
+    {
+        guard let name = copies.first?.name,
+            let file = try download(segment: copies, from: remote, keys: keys, monitor: monitor)
+        else { return nil }
+        defer { extendLifetime(file) }
+        return try SegmentReader(.init(name: name, path: file.temporary), on: store.disk, keys: keys)
+    }
+
     /// Stages the first copy of a segment that is intact. The caller holds a claim on staging.
     func download(segment copies: [ListedObject], from remote: any ObjectStore, keys: SpaceKeys, monitor: Monitor)
         throws -> StagedFile?

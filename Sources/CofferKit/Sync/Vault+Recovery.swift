@@ -105,11 +105,7 @@ extension Vault {
         let packs = Dictionary(grouping: try remote.list(ObjectRole.pack.folder), by: \.name)
         func open(_ id: Segment.ID) throws -> SegmentReader? {
             let name = old.names.name(id, for: .segment)
-            return try new.download(segment: segments[name] ?? [], from: remote, keys: old, monitor: monitor).map {
-                file in
-                defer { extendLifetime(file) }
-                return try SegmentReader(.init(name: name, path: file.temporary), on: disk, keys: old)
-            }
+            return try new.read(segment: segments[name] ?? [], from: remote, keys: old, monitor: monitor)
         }
         let readers = try checkpoint.segments.map { id in
             guard let reader = try open(id) else {

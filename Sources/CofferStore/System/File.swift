@@ -129,3 +129,11 @@ package final class File: Sendable {
         flock(descriptor, LOCK_UN)
     }
 }
+
+extension File {
+    /// Whether a read or an accept would return at once, as it also does when the other end has closed.
+    package var isReady: Bool {
+        var event = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)
+        return poll(&event, 1, 0) > 0
+    }
+}

@@ -46,7 +46,7 @@ final class OpenSpace: Sendable {
 
     /// A command or a sync may have changed them.
     func followSettings() throws {
-        let version = try space.pulse().version
+        let version = try space.factsVersion()
         if version != idleTime.value.version { idleTime.value = (version, try space.idleSeconds()) }
     }
 

@@ -26,7 +26,7 @@ final class HTTPServer: @unchecked Sendable {  // Nothing changes between `init`
             to: coffer_http_handler(
                 context: Unmanaged.passUnretained(site).toOpaque(), step: step,
                 end: { $0.map { Unmanaged<Exchange>.fromOpaque($0).release() } }))
-        guard coffer_http_is_installed() else {
+        guard Self.isInstalled else {
             throw CofferError(.failed, Self.missing)
         }
         guard let daemon = coffer_http_start(listener.duplicate(), callbacks, pems[0], pems[1]) else {
