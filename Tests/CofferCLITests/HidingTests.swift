@@ -70,6 +70,21 @@ struct HidingTests {
         }
     }
 
+    @Test func norIsItWhenOneOfTheTwoIsFromBeforeAnyFileWasAdded() throws {
+        let shell = try Shell()
+        let phrase = #"coffer recovery show --json --passphrase-file pass | sed 's/.*"phrase":"\([^"]*\).*/\1/'"#
+        try shell.run("echo zanzibar > a.txt && echo other > other && coffer backup old && coffer add a.txt")
+        try shell.run("\(phrase) > old-phrase && coffer rotate --yes --passphrase-file pass && \(phrase) > new-phrase")
+        try shell.run("coffer backup new --passphrase-file pass")
+        try shell.run("coffer recover --vault second --from old --phrase-file old-phrase --new-passphrase-file pass")
+        for (vault, name) in [("vault", "old"), ("second", "new")] {
+            try shell.run(
+                "coffer recover --vault \(vault) --from \(name) --phrase-file \(name)-phrase --new-passphrase-file other",
+                exits: 1, saying: "Use an empty folder")
+        }
+        #expect(try shell.run("coffer cat a --passphrase-file pass").text == "zanzibar\n")
+    }
+
     @Test func aDuressPassphraseThatIsGivenSeveralTimesAtOnceOpensEachTime() throws {
         let shell = try shellWithHiddenSpace()
         try shell.run("coffer duress set --passphrase-file pass --new-passphrase-file duress && coffer lock")
