@@ -4,6 +4,7 @@ import hashlib
 import http.client
 import json
 import random
+import signal
 import socket
 import ssl
 import time
@@ -168,3 +169,32 @@ def test_a_pairing_under_way_ends_with_a_stricter_mode_or_the_newcomers_app(vaul
             other.servers[0].terminate()
             other.servers[0].wait(20)
     assert not (other.path / "vault/vault.json").exists()
+
+
+def test_the_browser_is_started_with_a_ticket_that_works_once(vault):
+    vault.write(
+        "xdg-open", f'#!/bin/sh\necho "$1" >{vault.path}/opening && mv {vault.path}/opening {vault.path}/opened\n'
+    ).chmod(0o700)
+    vault.environment |= {"PATH": f"{vault.path}:{vault.environment['PATH']}", "BROWSER": "any"}
+    app = Client(vault.serve("ui"))
+    deadline = time.monotonic() + 30
+    while not (vault.path / "opened").exists():
+        assert time.monotonic() < deadline, "no browser was started"
+        time.sleep(0.1)
+    opened = (vault.path / "opened").read_text().strip()
+    assert app.token not in opened
+    first, second = (app.ask("GET", f"/?{urlsplit(opened).query}", token=False) for _ in range(2))
+    assert (first.headers["Location"], second.status) == (f"/?token={app.token}", 401)
+
+
+@pytest.mark.parametrize("is_unlocked_by_app", [False, True])
+def test_stopping_the_app_locks_only_what_it_unlocked(vault, is_unlocked_by_app):
+    if is_unlocked_by_app:
+        vault.run("lock")
+    app = Client(vault.serve("ui", "--no-open"))
+    if is_unlocked_by_app:
+        app.ask("POST", "/api/unlock", {"passphrase": vault.passphrase})
+    wait_for(app, "/api/state", "open")
+    vault.servers[0].send_signal(signal.SIGINT)
+    vault.servers[0].wait(20)
+    assert vault.json("status", check=False)["locked"] == is_unlocked_by_app
