@@ -30,13 +30,17 @@ let package = Package(
         .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium", "CArgon2"]),
         .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
         .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem"]),
-        .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CCurl"]),
+        .target(name: "CofferRelayMessages", dependencies: ["CofferStore", "CofferCrypto"]),
+        .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CofferRelayMessages", "CCurl"]),
         .target(name: "CofferOTP", dependencies: ["CofferCrypto"]),
         .target(
             name: "CofferPlatform", dependencies: ["CofferStore", "CofferCrypto", "CTPM", "CKeyring", "CPAM", "CBus"]),
         .target(
             name: "CofferKit",
-            dependencies: ["CofferStore", "CofferOTP", "CofferReader", "CofferPlatform", "CSQLite", "CUTF8Proc"]),
+            dependencies: [
+                "CofferStore", "CofferOTP", "CofferReader", "CofferPlatform", "CofferRelayMessages", "CSQLite",
+                "CUTF8Proc",
+            ]),
         .target(name: "CofferImport", dependencies: ["CofferKit", "CofferOTP", "CZlib", "CExpat", "CUTF8Proc"]),
         .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
         .target(name: "CofferJSON", dependencies: ["CofferKit"]),
@@ -78,6 +82,8 @@ let package = Package(
                 "CSerialOpenMP", "CWordStep",
             ],
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
+
+        .target(name: "CofferRelayMail", dependencies: ["CofferRelayMessages"]),
 
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),
         .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),
