@@ -83,7 +83,9 @@ let package = Package(
             ],
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 
-        .target(name: "CofferRelayMail", dependencies: ["CofferRelayMessages"]),
+        .target(
+            name: "CofferRelayMail", dependencies: ["CofferRelayMessages", "CGMime", "CSystem"],
+            swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),
         .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),
@@ -93,6 +95,7 @@ let package = Package(
         .testTarget(name: "CofferStoreTests", dependencies: ["CofferStore", "CofferTestSupport"]),
         .testTarget(name: "CofferPeersTests", dependencies: ["CofferPeers", "CofferTestSupport"]),
         .testTarget(name: "CofferRemotesTests", dependencies: ["CofferRemotes", "CofferPeers", "CofferTestSupport"]),
+        .testTarget(name: "CofferRelayMailTests", dependencies: ["CofferRelayMail"]),
         .testTarget(name: "CofferPlatformTests", dependencies: ["CofferPlatform", "CofferTestSupport"]),
         .testTarget(
             name: "CofferKitTests", dependencies: ["CofferKit", "CofferWeb", "CofferSamples", "CofferTestSupport"]),

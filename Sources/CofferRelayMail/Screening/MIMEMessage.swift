@@ -1,0 +1,48 @@
+internal import CGMime
+
+/// A message parsed by GMime, whose parts point into `source`.
+final class MIMEMessage {
+    let pointer: UnsafeMutablePointer<GMimeMessage>
+    let source: MessageBytes
+
+    /// Nil if it is no message, or would cost too much to parse.
+    init?(_ source: MessageBytes) {
+        guard source.withBytes(ParsingCost.isBearable) else { return nil }
+        let start: gint64 = source.withBytes { $0.starts(with: [0xEF, 0xBB, 0xBF]) } ? 3 : 0
+        let message = source.withStream { stream in
+            g_mime_stream_seek(stream, start, GMIME_STREAM_SEEK_SET)
+            let parser = g_mime_parser_new_with_stream(stream)
+            defer { g_object_unref(parser) }
+            return g_mime_parser_construct_message(parser, nil)
+        }
+        guard let message else { return nil }
+        (pointer, self.source) = (message, source)
+    }
+
+    convenience init?(headerOf message: MessageBytes) {
+        let header = MessageBytes(capacity: MailLimits.headerBytes)
+        message.withBytes {
+            var rest = UnsafeRawBufferPointer(rebasing: $0.prefix(MailLimits.headerBytes))
+            while let line = rest.popLine(), line.count > 2 { header.append(line) }
+        }
+        self.init(header)
+    }
+
+    deinit { g_object_unref(pointer) }
+
+    var subject: String { String(header: g_mime_message_get_subject(pointer)) }
+
+    /// Nil unless there is one From field with one address, which needs no cleaning to be shown.
+    var sender: (ascii: String, unicode: String)? {
+        let headers = g_mime_object_get_header_list(coffer_mime_object(pointer))
+        let fields = (0..<g_mime_header_list_get_count(headers)).count {
+            g_ascii_strcasecmp(g_mime_header_get_name(g_mime_header_list_get_header_at(headers, $0)), "from") == 0
+        }
+        let list = g_mime_message_get_from(pointer)
+        guard fields == 1, internet_address_list_length(list) == 1 else { return nil }
+        let address = internet_address_list_get_address(list, 0)
+        let ascii = String(header: coffer_mime_ascii_address(address))
+        guard ascii.utf8.contains(UInt8(ascii: "@")), ascii.line(limit: 254) == ascii else { return nil }
+        return (ascii, String(header: coffer_mime_address(address)))
+    }
+}
