@@ -20,7 +20,8 @@ packages_for() {
             python3-argon2 python3-nacl zip cmark-gfm patch qrencode zint zxing-cpp-tools imagemagick xvfb xclip sway \
             wl-clipboard vim neovim nano emacs-nox micro
         echo ffmpeg libimage-exiftool-perl libheif-examples
-        echo libreoffice-writer-nogui libreoffice-calc-nogui libreoffice-impress-nogui
+        # The -nogui builds lack the files that describe a document's windows, and abort if they get round to making one.
+        echo libreoffice-core libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-draw
         echo swtpm tpm2-tools gnome-keyring libsecret-tools dbus-daemon dbus-bin python3-jeepney
         ;;
     browser) echo chromium python3 python3-venv ;;

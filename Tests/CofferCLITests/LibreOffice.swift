@@ -62,14 +62,10 @@ extension Shell {
             <oor:items xmlns:oor="http://openoffice.org/2001/registry"><item oor:path="/org.openoffice.Setup/Office">
             <prop oor:name="ooSetupInstCompleted"><value>true</value></prop></item></oor:items>
             """)
-        // On a busy machine LibreOffice now and then aborts part of the way through.
         try run(
             """
             cp -Lrn /usr/lib/libreoffice/presets/basic office/user
-            for _ in 1 2 3; do
-                timeout 600 libreoffice --headless --norestore -env:UserInstallation=file://$PWD/office macro:///Standard.Module1.Main && break
-                rm -f office/.lock .~lock.*
-            done
+            timeout 600 libreoffice --headless --norestore -env:UserInstallation=file://$PWD/office macro:///Standard.Module1.Main
             ls \(jobs.values.joined().joined(separator: " "))
             """)
     }
