@@ -22,6 +22,6 @@ enum MailLimits {
     static let boundaries = 5000
     /// The header fields of all parts together.
     static let fields = 10_000, headerBytes = 1 << 20
-    /// The colons and semicolons in one field.
+    /// The commas, colons and semicolons in one field of addresses or parameters.
     static let separators = 1000
 }

@@ -133,6 +133,8 @@ private func expectDropped(_ part: String, sourceLocation: SourceLocation = #_so
             #expect(result.cover.sender == "ann@good.example")
         }
         #expect(arrival(groups + mail()).message == nil)
+        let styles = "\r\n-->\r\ncolor: red;\r\n" + String(repeating: "  <p style='a:b;c:d'>\r\n", count: 1000)
+        #expect(arrival(mail("Content-Type: text/html\r\n" + styles)).message != nil)
         #expect(arrival(mail(multipart([body + String(repeating: "a: b\r\n", count: 10_001)]))).message != nil)
     }
 
