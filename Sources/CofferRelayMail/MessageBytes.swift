@@ -6,10 +6,7 @@ final class MessageBytes {
     private let array: UnsafeMutablePointer<GByteArray>
 
     /// Up to `capacity` the bytes never move, and so leave no copy behind. Room that is not used costs no memory.
-    init(capacity: Int) {
-        // From 32 MiB on, malloc always gives a block back. A smaller one would stay in each thread's heap.
-        array = g_byte_array_sized_new(guint(clamping: capacity < 128 << 10 ? capacity + 1 : max(capacity, 32 << 20)))
-    }
+    init(capacity: Int) { array = g_byte_array_sized_new(guint(clamping: capacity + 1)) }
 
     deinit {
         if let data = array.pointee.data { explicit_bzero(data, count) }
@@ -41,7 +38,10 @@ final class MessageBytes {
 }
 
 enum GMimeLibrary {
-    private static let started: Void = g_mime_init()
+    private static let started: Void = {
+        g_mime_init()
+        coffer_return_large_blocks()
+    }()
 
     static func start() { started }
 }
