@@ -102,6 +102,8 @@ private func expectDropped(_ part: String, sourceLocation: SourceLocation = #_so
     @Test func whatCannotBeCheckedIsDropped() {
         expectDropped(nested(file("a.pdf"), depth: 16))
         expectDropped(nested(file("a.pdf"), depth: 1500))
+        let envelope = "From 10:00 " + String(repeating: "a", count: 1014)
+        expectDropped(file("a.eml", bytes(envelope + "Content-Type: a/b; name=a.exe\r\nTo: a@b\r\n\r\nText")))
         expectDropped(file("a.eml", bytes("no header\r\n" + file("a.exe"))))
     }
 

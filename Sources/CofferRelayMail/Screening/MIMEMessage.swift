@@ -7,8 +7,7 @@ final class MIMEMessage {
 
     /// Nil if it is no message, or would cost too much to parse.
     init?(_ source: MessageBytes) {
-        guard source.withBytes(ParsingCost.isBearable) else { return nil }
-        let start: gint64 = source.withBytes { $0.starts(with: [0xEF, 0xBB, 0xBF]) } ? 3 : 0
+        guard source.withBytes(ParsingCost.isBearable), let start = source.withBytes(Self.start) else { return nil }
         let message = source.withStream { stream in
             g_mime_stream_seek(stream, start, GMIME_STREAM_SEEK_SET)
             let parser = g_mime_parser_new_with_stream(stream)
@@ -29,6 +28,16 @@ final class MIMEMessage {
     }
 
     deinit { g_object_unref(pointer) }
+
+    /// Past a byte-order mark. Nil for a leading "From " line that the client would end elsewhere than GMime does.
+    private static func start(of bytes: UnsafeRawBufferPointer) -> gint64? {
+        let mark = bytes.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0
+        var rest = UnsafeRawBufferPointer(rebasing: bytes.dropFirst(mark))
+        if let line = rest.popLine(), line.starts(with: "From ".utf8) {
+            guard line.count <= 1024, rest.first?.isBlank != true else { return nil }
+        }
+        return gint64(mark)
+    }
 
     var subject: String { String(header: g_mime_message_get_subject(pointer)) }
 
