@@ -30,6 +30,7 @@ let package = Package(
         .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium", "CArgon2"]),
         .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
         .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem"]),
+        .target(name: "CofferHTTP", dependencies: ["CofferPeers", "CHTTPServer"]),
         .target(name: "CofferRelayMessages", dependencies: ["CofferStore", "CofferCrypto"]),
         .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CofferRelayMessages", "CCurl"]),
         .target(name: "CofferOTP", dependencies: ["CofferCrypto"]),
@@ -45,7 +46,7 @@ let package = Package(
         .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
         .target(name: "CofferJSON", dependencies: ["CofferKit"]),
         .target(
-            name: "CofferWeb", dependencies: ["CofferJSON", "CofferSync", "CofferImport", "CHTTPServer"],
+            name: "CofferWeb", dependencies: ["CofferJSON", "CofferSync", "CofferImport", "CofferHTTP"],
             exclude: ["App"], plugins: ["EmbedApp"]),
         .plugin(name: "EmbedApp", capability: .buildTool()),
         .target(name: "CofferCLI", dependencies: ["CofferSync", "CofferImport", "CofferJSON", "CofferWeb"]),
@@ -71,7 +72,7 @@ let package = Package(
         .systemLibrary(name: "CGMime", pkgConfig: "gobject-2.0", providers: [.apt(["libgmime-3.0-dev"])]),
 
         .target(name: "CofferMessages", dependencies: ["CChannel"]),
-        .target(name: "CofferReader", dependencies: ["CofferMessages", "CChannel"]),
+        .target(name: "CofferReader", dependencies: ["CofferMessages", "CofferStore", "CChannel"]),
         .target(name: "CofferSandbox", dependencies: ["CSeccomp"]),
         .target(name: "CofferStripping", dependencies: ["CofferMessages", "CExpat", "CZlib"]),
         .executableTarget(

@@ -1,4 +1,5 @@
 import CofferMessages
+import CofferStore
 import Glibc
 
 /// Shares the steps of all jobs among workers. Each worker has a thread that starts it, drives it and outlives it.

@@ -1,3 +1,4 @@
+import CofferHTTP
 import CofferJSON
 import CofferKit
 
@@ -32,6 +33,10 @@ extension Failure {
     init(_ cause: any Error) {
         if let failure = cause as? Failure {
             self = failure
+            return
+        }
+        if let excess = cause as? Reception.Excess {
+            self = .tooLarge(excess.limit)
             return
         }
         let error = CofferError(cause)

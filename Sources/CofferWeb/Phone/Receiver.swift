@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferHTTP
 import CofferJSON
 import CofferKit
 import CofferPeers

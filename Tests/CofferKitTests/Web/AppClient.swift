@@ -1,3 +1,4 @@
+import CofferHTTP
 import CofferKit
 import FoundationEssentials
 

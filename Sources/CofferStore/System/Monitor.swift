@@ -3,12 +3,12 @@ import Glibc
 /// State behind a lock, with a way to wait for it to change.
 ///
 /// `@unchecked` because the compiler cannot see that `state` is reached only while the mutex is held.
-final class Monitor<State: Sendable>: @unchecked Sendable {
+package final class Monitor<State: Sendable>: @unchecked Sendable {
     private var state: State
     private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
     private let changed = UnsafeMutablePointer<pthread_cond_t>.allocate(capacity: 1)
 
-    init(_ state: State) {
+    package init(_ state: State) {
         self.state = state
         var attributes = pthread_condattr_t()
         pthread_condattr_init(&attributes)
@@ -26,7 +26,7 @@ final class Monitor<State: Sendable>: @unchecked Sendable {
     }
 
     /// Runs `body` under the lock, and wakes all who wait.
-    func update<Value>(_ body: (inout State) -> Value) -> Value {
+    package func update<Value>(_ body: (inout State) -> Value) -> Value {
         pthread_mutex_lock(mutex)
         defer { pthread_mutex_unlock(mutex) }
         pthread_cond_broadcast(changed)
@@ -34,7 +34,7 @@ final class Monitor<State: Sendable>: @unchecked Sendable {
     }
 
     /// Runs `attempt` under the lock, now and after each update, until it gives a value or the time is up.
-    func wait<Value>(milliseconds: Int? = nil, for attempt: (inout State) -> Value?) -> Value? {
+    package func wait<Value>(milliseconds: Int? = nil, for attempt: (inout State) -> Value?) -> Value? {
         var deadline = timespec()
         clock_gettime(CLOCK_MONOTONIC, &deadline)
         let nanoseconds = deadline.tv_nsec + (milliseconds ?? 0) * 1_000_000
