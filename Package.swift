@@ -9,6 +9,7 @@ let package = Package(
         .library(name: "CofferImport", targets: ["CofferImport"]),
         .executable(name: "coffer", targets: ["coffer"]),
         .executable(name: "coffer-worker", targets: ["CofferWorker"]),
+        .executable(name: "coffer-relay", targets: ["coffer-relay"]),
         .executable(name: "coffer-samples", targets: ["CofferSamplesTool"]),
     ],
     targets: [
@@ -87,6 +88,13 @@ let package = Package(
         .target(
             name: "CofferRelayMail", dependencies: ["CofferRelayMessages", "CGMime", "CSystem"],
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
+
+        .systemLibrary(name: "CPostgres", providers: [.apt(["libpq-dev"])]),
+        .target(
+            name: "CofferRelay",
+            dependencies: ["CofferHTTP", "CofferRelayMail", "CofferRemotes", "CSQLite", "CPostgres"],
+            exclude: ["App"], plugins: ["EmbedApp"]),
+        .executableTarget(name: "coffer-relay", dependencies: ["CofferRelay"]),
 
         .target(name: "CofferSamples", dependencies: ["CVips", "CPoppler"]),
         .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),

@@ -12,7 +12,7 @@ packages_for() {
             fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev
         echo libavformat-dev libavcodec-dev libswscale-dev
         echo libgsf-1-dev libgmime-3.0-dev libxml2-dev
-        echo libtss2-dev libpam0g-dev libsecret-1-0 libdbus-1-3 libmicrohttpd-dev curl
+        echo libtss2-dev libpam0g-dev libsecret-1-0 libdbus-1-3 libmicrohttpd-dev libpq-dev curl
         ;;
     test)
         echo strace zsh fish tesseract-ocr-deu qpdf zbar-tools age rclone openssl oathtool python3-cryptography \

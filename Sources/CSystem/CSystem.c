@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <malloc.h>
 #include <sched.h>
 #include <signal.h>
 #include <spawn.h>
@@ -43,6 +44,8 @@ int coffer_forbid_dumps(void) {
     if (setrlimit(RLIMIT_CORE, &none) != 0) return -1;
     return prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);
 }
+
+void coffer_map_allocations_from(int bytes) { mallopt(M_MMAP_THRESHOLD, bytes); }
 
 int coffer_peer_user(int socket, uid_t *user) {
     struct ucred peer;

@@ -6,7 +6,7 @@ import Glibc
 
 /// The `coffer` program: it parses, calls CofferKit and prints.
 package enum Program {
-    static let version = "0.1.0"
+    static let version = programVersion
     /// How `unlock` starts the agent. It is not for users, and so not in the table of commands.
     static let agentArgument = "--serve-agent"
     /// How a passphrase's entry has deleted what is left to delete. Other users can see it, so it says no more.

@@ -13,6 +13,8 @@ int coffer_start_writeback(int descriptor, off_t offset, off_t length);
 int coffer_flush_file_system(int descriptor);
 /// Forbids core dumps of this process, and debuggers and /proc readers of the same user.
 int coffer_forbid_dumps(void);
+/// Has malloc give blocks of this size or more back to the system when they are freed. It is only a hint.
+void coffer_map_allocations_from(int bytes);
 /// The user at the other end of a Unix socket.
 int coffer_peer_user(int socket, uid_t *user);
 /// Accepts a connection whose descriptor closes on exec.

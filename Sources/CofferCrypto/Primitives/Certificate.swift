@@ -37,6 +37,20 @@ package struct Certificate: Sendable {
             .map { String(0x100 + Int($0), radix: 16, uppercase: true).dropFirst() }.joined(separator: ":")
     }
 
+    /// What a client pins the key of a chain's first certificate by: `sha256//` and the base 64 of the SHA-256 of
+    /// its SubjectPublicKeyInfo. Nil if there is no certificate.
+    package static func pin(ofPEM pem: String) -> String? {
+        let certificate = pem.withCString { text in
+            let memory = BIO_new_mem_buf(text, -1)
+            defer { BIO_free(memory) }
+            return PEM_read_bio_X509(memory, nil, nil, nil)
+        }
+        defer { X509_free(certificate) }
+        guard let key = certificate.flatMap(X509_get0_pubkey) else { return nil }
+        let digest = SHA256.hash(written { i2d_PUBKEY_bio($0, key) })
+        return "sha256//\(String(decoding: CanonicalBase64.encode(digest), as: UTF8.self))="
+    }
+
     private static func written(by write: (OpaquePointer?) -> Int32) -> [UInt8] {
         let memory = BIO_new(BIO_s_secmem())
         defer { BIO_free(memory) }

@@ -1,0 +1,2 @@
+/// The version that every program gives.
+package let programVersion = "0.1.0"

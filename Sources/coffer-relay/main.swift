@@ -1,0 +1,3 @@
+import CofferRelay
+
+RelayProgram.main()
