@@ -35,7 +35,7 @@ final class WorkerPool: Sendable {
 
     private let workerPath: String
     private let size: Int
-    private let state = Monitor(State())
+    private let state = Waitable(State())
 
     init(workerPath: String, size: Int) {
         self.workerPath = workerPath

@@ -4,7 +4,7 @@ import Glibc
 
 /// Wakes this node's requests that wait for an account to change.
 final class Feed: Sendable {
-    private typealias Bell = Monitor<Bool>
+    private typealias Bell = Waitable<Bool>
 
     private let bells = Shared<[String: [Bell]]>([:])
     private let isClosed = Shared(false)

@@ -11,9 +11,9 @@ final class Server: Sendable {
     private static let sweepMilliseconds = 60_000
 
     private let settings: Settings
-    private let isStopping = Monitor(false)
+    private let isStopping = Waitable(false)
     /// How many threads of its own are running.
-    private let jobs = Monitor(0)
+    private let jobs = Waitable(0)
 
     private init(_ settings: Settings) { self.settings = settings }
 

@@ -3,7 +3,7 @@ import Glibc
 /// State behind a lock, with a way to wait for it to change.
 ///
 /// `@unchecked` because the compiler cannot see that `state` is reached only while the mutex is held.
-package final class Monitor<State: Sendable>: @unchecked Sendable {
+package final class Waitable<State: Sendable>: @unchecked Sendable {
     private var state: State
     private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
     private let changed = UnsafeMutablePointer<pthread_cond_t>.allocate(capacity: 1)
