@@ -104,6 +104,11 @@ static CURLcode configure(exchange *self, struct curl_slist *headers) {
     if (*request->authorities) {
         SET(CAINFO, request->authorities);
     }
+    if (*request->pin) {
+        SET(PINNEDPUBLICKEY, request->pin);
+        SET(SSL_VERIFYPEER, *request->authorities ? 1L : 0L);
+        SET(SSL_VERIFYHOST, *request->authorities ? 2L : 0L);
+    }
     SET(HTTP_VERSION, (long)CURL_HTTP_VERSION_1_1);
     SET(NOSIGNAL, 1L);
     SET(CONNECTTIMEOUT, request->connect_seconds);
@@ -146,6 +151,7 @@ static coffer_curl_outcome classify(CURL *handle, CURLcode code) {
     case CURLE_OPERATION_TIMEDOUT:
         return number(handle, CURLINFO_REQUEST_SIZE) > 0 ? coffer_curl_stalled : coffer_curl_no_answer;
     case CURLE_PEER_FAILED_VERIFICATION: return coffer_curl_bad_certificate;
+    case CURLE_SSL_PINNEDPUBKEYNOTMATCH: return coffer_curl_other_key;
     case CURLE_SSL_CACERT_BADFILE: return coffer_curl_bad_authorities;
     case CURLE_SSL_CONNECT_ERROR: return coffer_curl_no_tls;
     case CURLE_UNSUPPORTED_PROTOCOL:  // What libcurl calls a reply with no status line.

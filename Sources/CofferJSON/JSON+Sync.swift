@@ -5,7 +5,8 @@ extension JSON {
         self = [
             "name": JSON(remote.name), "location": JSON(remote.location), "backup": JSON(remote.isBackup),
             "last_sync": JSON(remote.lastSync.map(Timestamp.text)), "waiting": JSON(remote.unsent),
-            "problem": JSON(remote.problem),
+            "problem": JSON(remote.problem), "relay": JSON(remote.isRelay),
+            "deletion": JSON(remote.deletion.map(Timestamp.text)),
         ]
     }
 
@@ -21,7 +22,7 @@ extension JSON {
             ("sent", JSON(report.sent)), ("received", JSON(report.received)),
             ("waiting", JSON(report.unsent + report.awaited)),
             ("conflicts", JSON(report.conflicts)), ("awaited", JSON(report.awaited)), ("evicted", JSON(report.evicted)),
-            ("warnings", JSON(report.warnings)), ("failed", JSON(report.failed)),
+            ("mail", JSON(report.mail)), ("warnings", JSON(report.warnings)), ("failed", JSON(report.failed)),
         ]
         self = .object(extra + members)
     }

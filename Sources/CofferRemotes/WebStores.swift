@@ -37,12 +37,17 @@ package enum WebStores {
             login = "an access key \(keys) for \(address.origin), region \(location.region)"
         } else if let server = try? WebAddress(location) {
             address = server
+            guard credentials[.password] != nil else {
+                return credentials[.pin].map { "a credentials file with pin=\($0)" }
+                    ?? credentials[.authorities].map { _ in "the relay's certificate as ca_file" }
+            }
             let user = (credentials[.user] ?? server.user).map { "the password of the user \($0)" }
             login = "\(user ?? "a user name and password") at \(address.origin)"
         } else {
             return nil
         }
         return login + (address.isExposed ? ", with allow_http=true" : "")
+            + (credentials[.pin].map { ", with pin=\($0)" } ?? "")
             + (credentials[.authorities] == nil ? "" : ", and the server's certificate as ca_file")
     }
 }

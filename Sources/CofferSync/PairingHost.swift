@@ -52,7 +52,7 @@ package struct PairingHost: Sendable {
         defer { for (_, box) in mailboxes { box.clear() } }
         for remote in remotes {
             do {
-                let box = Mailbox(store: try space.open(remote), code: code)
+                let box = Mailbox(store: try space.open(remote, admitting: code.key(for: "guest")), code: code)
                 try space.expire(
                     Mailbox.Letter.allCases.map(box.key), on: remote, inMilliseconds: Self.lifeMilliseconds)
                 try box.put(.offer, [])

@@ -46,7 +46,12 @@ package struct PairingNewcomer {
     package func join(through remotes: [Remote]) throws -> Invitation {
         let uptime = vault.surroundings.uptime
         let start = uptime()
-        let boxes = try remotes.map { (remote: $0, box: Mailbox(store: try vault.openWithoutKey($0), code: code)) }
+        let boxes = try remotes.map {
+            (
+                remote: $0,
+                box: Mailbox(store: try vault.open($0, asGuest: code.key(for: "guest"), monitor: monitor), code: code)
+            )
+        }
         func wait<Value>(milliseconds: Int, for find: () throws -> Value?) throws -> Value? {
             while uptime() - start < milliseconds {
                 if let value = try find() { return value }

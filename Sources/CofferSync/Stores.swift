@@ -4,7 +4,7 @@ import CofferRemotes
 import CofferStore
 
 extension Vault {
-    /// A vault whose spaces can reach S3, WebDAV and peers, beside the folders that any vault can.
+    /// A vault whose spaces can reach S3, WebDAV, relays and peers, beside the folders that any vault can.
     public init(syncingAt path: String) {
         self.init(syncingAt: FilePath(path))
     }
@@ -12,6 +12,11 @@ extension Vault {
     package init(syncingAt root: FilePath, surroundings: Surroundings = Surroundings()) {
         var surroundings = surroundings
         surroundings.openStore = { remote, access in
+            if remote.isRelay {
+                return try RelayStore(
+                    remote.location, credentials: remote.credentials, keys: access.accountKeys,
+                    isCancelled: access.isCancelled)
+            }
             guard remote.isPeer else {
                 return try WebStores.open(
                     remote.location, credentials: remote.credentials, isCancelled: access.isCancelled)

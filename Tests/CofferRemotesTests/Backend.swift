@@ -1,3 +1,4 @@
+import CofferCrypto
 import CofferRemotes
 import CofferStore
 import CofferTestSupport
@@ -6,7 +7,7 @@ import Testing
 
 /// Every kind of store. A case here runs the whole of `ConformanceTests`.
 enum Backend: CaseIterable {
-    case folder, peer, s3, webDAV
+    case folder, peer, s3, webDAV, relay
 
     static let available = allCases.filter { $0 != .s3 || S3Server.isExpected }
 
@@ -18,10 +19,29 @@ enum Backend: CaseIterable {
             case .peer: try ScratchStore(overNoise: true)
             case .s3: try S3Server.fresh().open(isAbsent: !isPrepared)
             case .webDAV: try WebDAVServer.fresh().open(isAbsent: !isPrepared)
+            case .relay: try InvitedStore()
             }
         if isPrepared { try store.prepare() }
         return store
     }
+}
+
+/// A new key on the relay, which gets its account when it is prepared.
+private struct InvitedStore: ObjectStore {
+    let store: RelayStore
+    let invite: String
+
+    init() throws {
+        let relay = try RelayServer.shared.get()
+        store = try RelayStore(relay.url, credentials: [:], keys: [.random()]) { false }
+        invite = try relay.invite()
+    }
+
+    func list(_ folder: String) throws -> [ListedObject] { try store.list(folder) }
+    func read(_ key: String, range: Range<Int>) throws -> [UInt8]? { try store.read(key, range: range) }
+    func put(_ key: String, _ payload: Payload) throws { try store.put(key, payload) }
+    func delete(_ key: String) throws { try store.delete(key) }
+    func prepare() throws { try store.register(invite: invite) }
 }
 
 extension TestRemote {

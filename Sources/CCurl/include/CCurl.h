@@ -16,6 +16,8 @@ typedef struct {
     const char *headers;
     /// A file of trusted certificates, or "" for the system's.
     const char *authorities;
+    /// Hashes of the keys that the server may have, or "". With no `authorities` they take the place of any.
+    const char *pin;
     /// The length of the request's body, or -1 if it has none.
     long body_size;
     long connect_seconds;
@@ -40,6 +42,7 @@ typedef enum __attribute__((enum_extensibility(closed))) {
     coffer_curl_no_route,
     coffer_curl_no_answer,
     coffer_curl_bad_certificate,
+    coffer_curl_other_key,
     coffer_curl_bad_authorities,
     coffer_curl_no_tls,
     coffer_curl_not_http,

@@ -11,6 +11,8 @@ extension Option {
     static let sizeCap = Option("size-cap", "SIZE", "Keep only this much content here, such as 20GB")
     fileprivate static let asBackup = Option(
         "backup", flag: "Only ever add to it, and leave a checkpoint after each sync")
+    fileprivate static let inviteFile = Option(
+        "invite-file", "FILE", "Make an account on a relay, with the invite in a file", completion: .files)
     fileprivate static let erase = Option("erase", flag: "Also delete this space's objects there")
 }
 
@@ -18,21 +20,25 @@ extension Option {
 extension Command {
     static let remoteAdd = Command(
         name: "remote add", operands: "NAME LOCATION",
-        summary: "Add a folder, bucket, WebDAV server or device to sync with",
+        summary: "Add a folder, bucket, WebDAV server, relay or device to sync with",
         details:
             "The remote sees only sealed objects. Its location and credentials are sealed, and stay on this device.",
-        options: [.asBackup, .credentialsFile], completion: .files,
+        options: [.asBackup, .credentialsFile, .inviteFile], completion: .files,
         examples: [
             "coffer remote add dropbox ~/Dropbox/Coffer", "coffer remote add usb /media/usb/coffer --backup",
             "coffer remote add bucket s3://my-bucket/coffer --credentials-file keys.txt",
             "coffer remote add cloud https://cloud.example/remote.php/dav/files/me/Coffer --credentials-file login.txt",
+            "coffer remote add relay https://relay.example --invite-file invite.txt",
             "coffer remote add desktop peer://desktop.local",
         ]
     ) { call in
         let (name, source) = (call.arguments.words[0], try call.remote(at: call.arguments.words[1]))
+        // An invite is ASCII, so without its zero bytes and its mark a file in UTF-16 reads the same.
+        let invite = try call.arguments.path(.inviteFile).map(Invocation.secret)?.filter { (1..<128).contains($0) }
         let space = try call.space()
         try space.addRemote(
-            name, location: source.location, credentials: source.credentials, isBackup: call.arguments.has(.asBackup))
+            name, location: source.location, credentials: source.credentials, isBackup: call.arguments.has(.asBackup),
+            invite: invite.map { String(decoding: $0, as: UTF8.self) })
         call.console.say(
             "Added \(name). Next: `coffer sync`. `coffer recovery show` prints a recovery sheet that lists it.")
         return try call.printRemotes(of: space)
@@ -118,7 +124,7 @@ extension Invocation {
         return Remote(name: "origin", location: text, credentials: try credentials())
     }
 
-    fileprivate func credentials() throws -> [String: String] {
+    func credentials() throws -> [String: String] {
         try arguments.path(.credentialsFile).map { try WebStores.credentials(parsing: Self.secret(in: $0)) } ?? [:]
     }
 

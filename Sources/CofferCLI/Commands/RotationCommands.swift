@@ -89,8 +89,12 @@ extension Invocation {
 
     private func tellWhatRemains(after space: Space) throws {
         let (remotes, others) = (try space.remotes(), try space.devices().filter(\.mustJoinAgain).map(\.name))
-        let shared = remotes.filter { !$0.isPeer }.map(\.name).joined(separator: ", ")
+        let shared = remotes.filter { !$0.isPeer && !$0.isRelay }.map(\.name).joined(separator: ", ")
+        let unmoved = try space.syncStatus().remotes.filter { $0.isRelay && $0.lastSync == nil }.map(\.name)
         let exposed = [
+            unmoved.isEmpty
+                ? nil
+                : "the account on \(unmoved.joined(separator: ", ")), which has the old key until `coffer sync` gets through.",
             "everything that was in the space until now, to whoever had the old phrase or a device. Renew any sign-in code secret or password among it.",
             others.isEmpty
                 ? nil : "whatever another device syncs before it has heard of this, which is still under the old key.",
@@ -99,7 +103,7 @@ extension Invocation {
             shared.isEmpty
                 ? nil
                 : "the credentials or folder sharing of \(shared). With them a lost device can still delete files: change them, then `coffer remote login`.",
-            try space.syncStatus().hasOldSegments && !shared.isEmpty
+            try space.syncStatus().hasOldSegments && remotes.contains { !$0.isPeer }
                 ? "the old key's segments on the remotes, until `coffer rotate --finish`." : nil,
         ]
         let steps = [

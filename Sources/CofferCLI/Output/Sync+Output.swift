@@ -5,6 +5,9 @@ extension SyncStatus.RemoteStatus {
         let parts = [
             isBackup ? "backup" : nil, lastSync.map { "synced \(Timestamp.text($0))" } ?? "never synced",
             unsent == 0 ? nil : "\(counted(unsent, "object")) to go", problem.map { "failed: \($0)" },
+            deletion.map {
+                "THE ACCOUNT WILL BE DELETED on \(Timestamp.text($0)), unless `coffer account delete --cancel`"
+            },
         ]
         return parts.compactMap { $0 }.joined(separator: ", ")
     }
@@ -56,6 +59,7 @@ extension Console {
         sayAll(report.failed, as: "Could not sync with")
         let counts = [
             "Sent \(counted(report.sent, "object"))", "received \(report.received)",
+            report.mail == 0 ? nil : "filed \(counted(report.mail, "message"))",
             report.unsent == 0 ? nil : "\(report.unsent) still to go",
             report.awaited == 0 ? nil : "\(report.awaited) awaited",
             report.evicted == 0 ? nil : "left \(counted(report.evicted, "pack")) to remotes",

@@ -45,6 +45,7 @@ struct Command: Sendable {
                 .folderUnpin, .backup,
             ]
         ),
+        ("Links", linkCommands), ("The inbox and the relay account", inboxCommands + accountCommands),
         ("Protection", protectionCommands), ("Hidden spaces and duress", hidingCommands),
         ("The audit log", auditCommands),
         ("Devices", [.deviceList, .devicePair, .deviceJoin, .deviceRemove, .rotate]),

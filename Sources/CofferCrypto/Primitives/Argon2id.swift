@@ -6,6 +6,8 @@ package struct Argon2id: Sendable, Hashable {
     package static let allowedMebibytes = 64...4096
     package static let allowedPasses = 2...16
     package static let standard = Argon2id(checked: (256, 3))
+    /// A phone's browser must manage it.
+    package static let forLinks = Argon2id(checked: (64, 3))
 
     package let mebibytes: Int
     package let passes: Int

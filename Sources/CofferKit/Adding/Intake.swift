@@ -163,8 +163,10 @@ final class Intake {
         if let twin = try twins.first(where: { try mayBeDuplicate(arrival, $0.id) && holds(file, $0) }) {
             return duplicates.append((arrival.item.source, twin.id))
         }
+        var original = Assignment(.original, file.type.name, blobs: [try seal(file.content)])
+        original.isAutomatic = arrival.item.isSameEverywhere
         let found = [
-            Assignment(.original, file.type.name, blobs: [try seal(file.content)]),
+            original,
             Assignment(.kind, Item.Kind(file.type).rawValue).automatic,
             Assignment(.fingerprint, bytes: file.fingerprint).automatic,
             Assignment(.added, storage.vault.surroundings.now()),

@@ -10,6 +10,8 @@ struct NewItem {
     var parts: [Part] = []
     var id: Item.ID?
     var trashed: Int?
+    /// Whether another device may store the same bytes under the same id at the same time, which is then no conflict.
+    var isSameEverywhere = false
 }
 
 /// A new item with the file that is its original.

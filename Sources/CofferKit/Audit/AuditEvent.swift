@@ -8,10 +8,10 @@ struct AuditEvent: Hashable {
         case unlock, lock, confirm, recover, passphrase, rotate, repair
         case failedTry = "failed-try"
         case add, open, copy, duplicate, edit, trash, restore, purge
-        case export, share, backup, phrase
+        case export, share, revoke, backup, phrase
         case setting, mark, unmark
         case deviceKey = "device-key"
-        case pair, sync, network
+        case pair, sync, network, account
     }
 
     private static let itemsPerEntry = 64

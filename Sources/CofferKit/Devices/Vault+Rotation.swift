@@ -107,7 +107,9 @@ extension State {
         }
         let notice = RotationNotice.seal(time: now, keys: keys)
         moved.oldKeys.append(
-            .init(names: keys.nameSecret, noticeName: RotationNotice.name(for: keys), notice: notice, merged: merged))
+            .init(
+                names: keys.nameSecret, account: keys.accountSecret, noticeName: RotationNotice.name(for: keys),
+                notice: notice, merged: merged))
         return moved
     }
 }

@@ -51,13 +51,15 @@ extension Space {
     func hasEverHeld(_ id: Item.ID) throws -> Bool { try storage.read { try !$0.entry(.item(id)).facts.isEmpty } }
 
     /// Today's, and those from before each rotation.
-    func dropIdentities() throws -> [AgeIdentity] {
+    func dropSecrets() throws -> [SecretKey] {
         let earlier = try withState { state in
             try state.requireWritable()
             return try state.index.entry(.space).members(of: Field.earlierDropKeys).values
         }
-        return [DropBox.identity(of: keys)] + earlier.compactMap { SecretKey(copying: $0.value) }.map(AgeIdentity.init)
+        return [keys.dropSecret] + earlier.compactMap { SecretKey(copying: $0.value) }
     }
+
+    func dropIdentities() throws -> [AgeIdentity] { try dropSecrets().map(AgeIdentity.init) }
 
     /// Returns whether it had to.
     @discardableResult

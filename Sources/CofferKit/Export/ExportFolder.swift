@@ -29,9 +29,11 @@ final class ExportFolder: ExportTarget {
 
     func complete(manifest: Content) throws -> String {
         let path = try place(Manifest.fileName, in: [], modified: nil, content: manifest).path
-        try root.flushFileSystem()
+        try flush()
         return path
     }
+
+    func flush() throws { try root.flushFileSystem() }
 
     /// A name that is taken gets a number, unless the file there has the very same bytes: so doing an export again
     /// carries on.

@@ -11,6 +11,8 @@ struct ExportRun {
     /// Whether it is of the whole space, and so has the trash in a folder of its own, and the notes' earlier texts.
     let isWhole: Bool
     var meter: ByteMeter
+    /// Whether only the files go, with their titles and marks: no folders, tags, fields or text.
+    var isBare = false
     var report = ExportReport()
     /// What stopped the whole export.
     var failure: CofferError?
@@ -32,7 +34,7 @@ struct ExportRun {
             try (Manifest.encode(header).dropLast() + #","items":["#.utf8).withUnsafeBytes(append)
             for batch in ids.batches(of: 256) {
                 for item in try fetch(batch) {
-                    guard let line = try write(item) else { continue }
+                    guard let line = try write(item).map({ isBare ? $0.bare : $0 }) else { continue }
                     try (separator.utf8 + Manifest.encode(line)).withUnsafeBytes(append)
                     separator = ",\n"
                 }
@@ -99,7 +101,7 @@ struct ExportRun {
                     notCleaned: files.compactMap { file, path in
                         file.whyNotCleaned.map { Skipped(source: path, reason: $0) }
                     }))
-            guard !release.isPrivileged else { return line }
+            guard !release.isPrivileged, !isBare else { return line }
             do {
                 line.text = try record.text.map { blob in
                     try record.namingDamage(to: Field.text.name) {
@@ -127,6 +129,7 @@ struct ExportRun {
     /// companions lie beside it, where other programs look for them.
     private mutating func folders(for record: ItemRecord, hasAttachments: Bool) -> [String] {
         var folders = (isWhole && record.trashing != nil ? [".trash"] : []) + Label.components(ofFolder: record.folder)
+        if isBare { folders = [] }
         var isApart = hasAttachments && !record.isMedia
         if record.isMedia, let name = record.name {
             // Beside another photo of the same name, companions would seem to be that one's.
@@ -192,7 +195,7 @@ struct ExportRun {
         // The manifest's names are kept free for it.
         let name = folders.isEmpty && Manifest.isManifestName(wanted) ? "_" + wanted : wanted
         // A picture's file time is usually when it was taken.
-        let modified = stripper.level == .all && file.copy != nil ? nil : record.entry.number(.modified)
+        let modified = isBare || stripper.level == .all && file.copy != nil ? nil : record.entry.number(.modified)
         return try target.write(name, in: folders, size: file.size, modified: modified) { append in
             try file.write(to: append) { try meter.advance(by: $0) }
         }

@@ -118,6 +118,13 @@ extension Manifest.Line {
         ]
     }
 
+    /// With only what it takes to show and import the files.
+    var bare: Self {
+        Self(
+            file: file, sha256: sha256, size: size, kind: kind, title: title, name: name,
+            attachments: attachments?.map { Attached(name: $0.name, file: $0.file) }, markdown: markdown, marks: marks)
+    }
+
     init(_ record: ItemRecord) {
         let entry = record.entry
         for (field, path) in Self.textFields { self[keyPath: path] = entry.text(field) }

@@ -21,6 +21,7 @@ struct Field: Sendable {
     static let suggestedTitle = Field(name: "suggested-title")
     static let subject = Field(name: "subject")
     static let sender = Field(name: "from")
+    static let delivery = Field(name: "delivery", rule: .member)
     static let favourite = Field(name: "favourite", rule: .member)
     static let text = Field(name: "text")
     static let thumbnail = Field(name: "thumbnail")
@@ -71,6 +72,11 @@ struct Field: Sendable {
     static let folderMarks = Family(prefix: "folder-mark/", rule: .highest)
     static let verifiers = Family(prefix: "verifier/", rule: .member)
     static let fieldTypes = Family(prefix: "field-type/", rule: .member)
+    static let links = Family(prefix: "link/", rule: .member)
+    static let inboxOn = Field(name: "inbox/on", rule: .member)
+    static let inboxSeed = Field(name: "inbox/seed", rule: .member)
+    static let inboxPolicy = Field(name: "inbox/policy", rule: .member)
+    static let inboxSenders = Family(prefix: "inbox-sender/", rule: .member)
 
     /// Whether reading the item again makes that field's blob anew.
     static func isRemade(_ field: String) -> Bool {

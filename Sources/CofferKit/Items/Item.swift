@@ -131,8 +131,10 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let isUnread: Bool
     /// A message's subject, once it has been read. Unlike the title, it cannot be edited.
     public let subject: String?
-    /// The address that a message says it is from, once it has been read. Nothing proves it.
+    /// The address that a message says it is from, once it has been read. Only `delivery` can vouch for it.
     public let sender: String?
+    /// What the relay said of a message that came through the inbox.
+    public let delivery: Delivery?
 
     /// Whether more than its title takes the passphrase again, or a folder's password.
     public var isProtected: Bool { marks.contains(where: \.withholds) }

@@ -37,7 +37,7 @@ struct UnpackedMail {
     }
 
     /// One line, without the controls that would make "gpj.exe" read as "exe.jpg".
-    private static func line(_ text: String) -> String {
+    static func line(_ text: String) -> String {
         let scalars = text.unicodeScalars.prefix(MailTool.longestValue).filter { !$0.properties.isBidiControl }
         return scalars.split {
             $0.properties.generalCategory == .control || $0.properties.isWhitespace && $0 != "\u{3000}"

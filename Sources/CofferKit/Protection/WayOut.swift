@@ -137,7 +137,8 @@ extension Item {
             conflicts: record.conflicts, pages: entry.number(.pages), width: entry.number(.width),
             height: entry.number(.height), taken: record.taken?.description, location: record.location,
             duration: record.duration, caption: record.caption, albums: record.albums, textProblem: record.textProblem,
-            isUnread: record.isUnread, subject: entry.text(.subject), sender: entry.text(.sender))
+            isUnread: record.isUnread, subject: entry.text(.subject), sender: entry.text(.sender),
+            delivery: Delivery(entry[.delivery]))
     }
 
     /// With what a list needs in order to place it: its kind, when it was added, and whether it is put away.
@@ -153,6 +154,6 @@ extension Item {
             trashed: record.trashing.map { Date(milliseconds: $0.time) },
             marks: marks.sorted(), isWithheld: true, conflicts: [:], pages: nil, width: nil, height: nil, taken: nil,
             location: nil, duration: nil, caption: nil, albums: [], textProblem: nil, isUnread: false, subject: nil,
-            sender: nil)
+            sender: nil, delivery: nil)
     }
 }

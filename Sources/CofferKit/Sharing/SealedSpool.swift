@@ -8,9 +8,7 @@ struct SealedSpool {
     private let writer: AgeWriter
 
     init(in folder: FilePath, on disk: Disk) throws {
-        let path = folder / ExportFolder.temporaryName()
-        file = try disk.create(path)
-        try disk.remove(path)
+        file = try disk.createUnnamed(in: folder)
         writer = try AgeWriter(to: .recipients([identity.recipient])) { [file] in try file.write($0) }
     }
 
@@ -20,5 +18,15 @@ struct SealedSpool {
     func finish() throws -> AgeReader {
         try writer.finish()
         return try AgeFile(AgeSource(file)).open(with: .identities([identity]))
+    }
+}
+
+extension Disk {
+    /// A file that goes when it is closed.
+    func createUnnamed(in folder: FilePath) throws -> File {
+        let path = folder / ExportFolder.temporaryName()
+        let file = try create(path)
+        try remove(path)
+        return file
     }
 }

@@ -58,13 +58,16 @@ extension Space {
             var (departure, rules) = allowed
             departure.isShare = true
             return try withPublicErrors {
+                let writer = try ShareWriter(path, sealedTo: seal, on: vault.disk)
                 var run = ExportRun(
                     storage: storage,
-                    target: try ShareWriter(path, sealedTo: seal, on: vault.disk, now: vault.surroundings.now()),
+                    target: TarExport(
+                        spoolingIn: path.parent, on: vault.disk, now: vault.surroundings.now(), to: writer.append),
                     departure: departure, rules: rules, stripper: try Stripper(strip, in: self, monitor: monitor),
                     watermarker: Watermarker(in: self, monitor: monitor), isWhole: false,
                     meter: ByteMeter(monitor: monitor, stage: "Sharing", total: size))
                 try run.write(chosen, under: header)
+                try writer.finish()
                 return run.report.exported
             }
         }

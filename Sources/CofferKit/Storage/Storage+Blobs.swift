@@ -68,9 +68,12 @@ extension Storage {
             }
         }
         let peers = try remote.isPeer ? withState { ($0.record?.identity, try $0.devices()) } : (nil, [])
-        let access = StoreAccess(
+        var access = StoreAccess(
             keys: keys, identity: peers.0, peers: trustedPeers + peers.1.filter { !$0.isThis }.compactMap(\.publicKey),
             isCancelled: monitor.isCancelled)
+        if remote.isRelay {
+            access.earlierAccounts = try withState { try $0.syncRecord().oldKeys }.reversed().map(\.account)
+        }
         return try vault.open(remote, access: access)
     }
 }

@@ -18,6 +18,8 @@ package struct Remote: Equatable, Sendable {
     var hasHeld = false
     /// How many segments of earlier keys it was last seen to have.
     var oldSegments = 0
+    /// When a relay last said that it will delete the account, or 0.
+    var deletion = 0
     /// Pairing files to delete, each with the time after which it is of no use.
     var expiring: [String: Int] = [:]
     /// The live segments that were verified there, each with a digest of how it was listed then.
@@ -30,11 +32,17 @@ package struct Remote: Equatable, Sendable {
     /// Another device looks after its own folder, and may itself rely on this one for what it has evicted.
     package var isPeer: Bool { location.hasPrefix(Self.peerScheme) }
 
+    /// A web address with no password: WebDAV always has one.
+    package var isRelay: Bool {
+        ["https://", "http://"].contains(where: location.trimmed.lowercased().hasPrefix)
+            && credentials["password"] ?? "" == ""
+    }
+
     init(from reader: inout ByteReader) throws {
         (id, name, location) = (try reader.id(), try reader.text(), try reader.text())
         credentials = Dictionary(try reader.list { (try $0.text(), try $0.text()) }) { $1 }
         (isBackup, lastSync, lastProblem) = (try reader.flag(), try reader.int64(), try reader.text())
-        (hasHeld, oldSegments) = (try reader.flag(), try reader.number())
+        (hasHeld, oldSegments, deletion) = (try reader.flag(), try reader.number(), try reader.int64())
         expiring = Dictionary(try reader.list { (try $0.text(), try $0.int64()) }) { $1 }
         seen = Dictionary(try reader.list { (try $0.id(), try $0.counted()) }) { $1 }
     }
@@ -52,6 +60,7 @@ package struct Remote: Equatable, Sendable {
         writer.text(lastProblem)
         writer.byte(hasHeld ? 1 : 0)
         writer.number(oldSegments)
+        writer.int64(deletion)
         writer.list(expiring.sorted { $0.key < $1.key }) { writer, pair in
             writer.text(pair.key)
             writer.int64(pair.value)

@@ -1,4 +1,5 @@
 import CofferCrypto
+import CofferRelayMessages
 import CofferStore
 import Synchronization
 
@@ -26,6 +27,10 @@ final class RemoteSession {
     /// Whether it has all that this device had when the sync began to send.
     var isComplete = false
     var expiredFiles: [String] = []
+    /// Of a relay: what it said as the sync began, its letters that are items already, and whether others wait.
+    var account: AccountState?
+    var filedLetters: [String] = []
+    var hasMail = false
     var report = SyncReport()
 
     init(_ remote: Remote, of storage: Storage, meter: TransferMeter, to purpose: String?) throws {

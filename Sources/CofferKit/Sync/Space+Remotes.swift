@@ -1,3 +1,4 @@
+import CofferRelayMessages
 import CofferStore
 
 extension Space {
@@ -5,13 +6,20 @@ extension Space {
     ///
     /// - Parameter location: An absolute path, or an address that `CofferSync` opens.
     /// - Parameter isBackup: Whether nothing is ever to be deleted there.
-    public func addRemote(_ name: String, location: String, credentials: [String: String] = [:], isBackup: Bool = false)
+    /// - Parameter invite: From a relay's operator, if the space has no account there yet. It is not stored.
+    public func addRemote(
+        _ name: String, location: String, credentials: [String: String] = [:], isBackup: Bool = false,
+        invite: String? = nil
+    )
         throws
     {
         var remote = Remote(
             name: try Label.name(name, of: "remote's name"), location: location, credentials: credentials,
             isBackup: isBackup)
         try withPublicErrors {
+            guard invite == nil || remote.isRelay else {
+                throw CofferError(.invalid, "an invite is for a relay, which has an https:// address and no password.")
+            }
             try vault.requireOutside(remote)
             _ = try identity()
             try storage.withState { try $0.syncRecord().requireRoom(for: remote) }
@@ -19,7 +27,7 @@ extension Space {
             let store = try lettingOut(AuditEvent(.network, ["to": "add"], hashing: ["remote": location])) { _ in
                 try storage.open(remote, to: nil, monitor: Monitor())
             }
-            try store.prepare()
+            try (store as? any RelayAccount)?.register(invite: invite?.trimmed) ?? store.prepare()
             _ = try store.list(ObjectRole.segment.folder)
             if try !isBackup && Checkpoint.exists(in: store, names: storage.withState { try $0.nameKeys() }) {
                 remote.isBackup = true
@@ -50,9 +58,12 @@ extension Space {
         }
     }
 
-    /// Exchanges facts and content with this device's remotes. One that fails does not stop the others.
+    /// Exchanges facts and content with this device's remotes, and files the inbox's mail. One that fails does not stop the others.
     public func sync(_ options: SyncOptions = SyncOptions(), monitor: Monitor = Monitor()) throws -> SyncReport {
-        try withPublicErrors { try SyncRun(storage, options: options, monitor: monitor).perform() }
+        try withPublicErrors {
+            let report = try SyncRun(storage, options: options, monitor: monitor).perform()
+            return try fileMail(after: report, options: options, monitor: monitor)
+        }
     }
 
     /// Keeps a folder's originals on this device whatever its size cap, or stops doing so. The next sync acts on it.

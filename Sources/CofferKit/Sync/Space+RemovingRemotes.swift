@@ -87,7 +87,7 @@ extension Space {
 }
 
 extension State {
-    fileprivate func requireCopiesBeyond(_ remote: Remote) throws {
+    func requireCopiesBeyond(_ remote: Remote) throws {
         let holdings = try packRecord()
         let others = Set(try syncRecord().remotes.filter { $0.id != remote.id && !$0.isPeer }.flatMap(index.packs(on:)))
         let only = try index.packsInPlay().filter {

@@ -2,8 +2,8 @@ import CofferStore
 import Glibc
 
 extension Space {
-    /// Syncs at once, then soon after each change here, and every so often for changes elsewhere, until cancelled.
-    /// A failure is handed over like a report, and the watch goes on.
+    /// Syncs at once, then soon after each change here or on a relay, and every so often for changes elsewhere, until
+    /// cancelled. A failure is handed over like a report, and the watch goes on.
     ///
     /// - Parameter interval: The seconds between looks at the remotes.
     /// - Parameter settling: The seconds for which changes here must have stopped.
@@ -18,13 +18,18 @@ extension Space {
         // A folder's time changes with its names, and asking for it needs no lock.
         func version() -> Int? { (try? vault.disk.status(of: storage.store.folder(for: .segment)))?.modified }
         var (seen, due) = (version(), uptime() + (settling > 1 ? settling * 1000 : 0))
+        let feed = ChangeFeed(of: storage)
         while !monitor.isCancelled() {
+            if feed.takeChange() { due = min(due, uptime()) }
             if version() != seen { (seen, due) = (version(), uptime() + settling * 1000) }
             guard uptime() >= due else {
                 usleep(250_000)
                 continue
             }
-            if isDue() { try didSync(Result { try sync(options, monitor: monitor) }) }
+            let outcome = isDue() ? Result { try sync(options, monitor: monitor) } : nil
+            try outcome.map(didSync)
+            let synced = (try? outcome?.get().synced) ?? []
+            feed.listen(to: synced.isEmpty ? [] : ((try? remotes()) ?? []).filter { synced.contains($0.name) })
             due = uptime() + interval * 1000
         }
     }

@@ -1,3 +1,5 @@
+import CofferCrypto
+import CofferRelayMessages
 import CofferStore
 
 /// What opening a store may need, beside its location and credentials.
@@ -6,7 +8,11 @@ package struct StoreAccess: Sendable {
     /// For a peer: this device's key, and those of the devices that it may talk to.
     package var identity: DeviceIdentity?
     package var peers: [[UInt8]] = []
+    /// For a relay: the keys from before each rotation, the latest first.
+    var earlierAccounts: [SecretKey] = []
     package var isCancelled: @Sendable () -> Bool
+
+    package var accountKeys: [SecretKey] { [keys.accountSecret] + earlierAccounts }
 
     init(
         keys: SpaceKeys, identity: DeviceIdentity? = nil, peers: [[UInt8]] = [],
@@ -17,15 +23,18 @@ package struct StoreAccess: Sendable {
 }
 
 extension Space {
-    package func open(_ remote: Remote) throws -> any ObjectStore {
-        try storage.open(remote, to: "pair", monitor: Monitor())
+    /// For pairing. On a relay, it lets in whoever has the guest's key too.
+    package func open(_ remote: Remote, admitting guest: SecretKey) throws -> any ObjectStore {
+        let store = try storage.open(remote, to: "pair", monitor: Monitor())
+        try (store as? any RelayAccount)?.admit(guest: Ed25519(seed: SpaceKeys(root: guest).accountSecret).publicKey)
+        return store
     }
 }
 
 extension Vault {
-    /// For pairing, when there is no key yet.
-    package func openWithoutKey(_ remote: Remote) throws -> any ObjectStore {
-        try open(remote, access: StoreAccess(keys: SpaceKeys(root: .random())) { false })
+    /// For pairing and links, with no key of a space.
+    package func open(_ remote: Remote, asGuest key: SecretKey, monitor: Monitor) throws -> any ObjectStore {
+        try open(remote, access: StoreAccess(keys: SpaceKeys(root: key), isCancelled: monitor.isCancelled))
     }
 
     /// CofferKit itself opens folders and backup files. All that needs a network comes through `Surroundings`.

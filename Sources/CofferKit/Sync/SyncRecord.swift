@@ -6,6 +6,8 @@ struct SyncRecord: Equatable {
     /// A key that this device has left.
     struct OldKey: Equatable {
         let names: SecretKey
+        /// A relay's account has it until a sync has moved that to the new key.
+        let account: SecretKey
         /// Sealed under that key, it tells the devices that still have it to join again.
         let noticeName: ObjectName
         let notice: [UInt8]
@@ -46,6 +48,7 @@ struct SyncRecord: Equatable {
                 writer.list(pinnedFolders) { $0.text($1) }
                 writer.list(oldKeys) { writer, old in
                     writer.key(old.names)
+                    writer.key(old.account)
                     writer.raw(old.noticeName.bytes)
                     writer.counted(old.notice)
                     writer.ids(old.merged)
@@ -64,7 +67,8 @@ extension SyncRecord {
         pinnedFolders = try reader.list { try $0.text() }
         oldKeys = try reader.list {
             OldKey(
-                names: try $0.key(), noticeName: try ObjectName(from: &$0), notice: try $0.counted(),
+                names: try $0.key(), account: try $0.key(), noticeName: try ObjectName(from: &$0),
+                notice: try $0.counted(),
                 merged: try $0.ids(), deletion: Deletion(rawValue: try $0.byte()) ?? .none)
         }
         (rotatedAway, lastBackupFile) = (try reader.int64(), try reader.int64())

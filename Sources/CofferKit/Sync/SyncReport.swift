@@ -12,6 +12,10 @@ public struct SyncReport: Sendable {
     public internal(set) var conflicts = 0
     /// How many packs were left to remotes, because of the size cap.
     public internal(set) var evicted = 0
+    /// How many messages were filed from the inbox.
+    public internal(set) var mail = 0
+    /// The relays on which mail waits.
+    var withMail: [String] = []
     /// The remotes that were synced.
     public internal(set) var synced: [String] = []
     /// The remotes that were not, each with the cause.

@@ -69,7 +69,10 @@ final class SyncRun {
     }
 
     private func exchange(oldKeys: [SyncRecord.OldKey], extra: (SyncRun) throws -> Void) throws {
-        try eachSession { try $0.receiveSegments(options, oldKeys: oldKeys) }
+        try eachSession { session in
+            try session.readAccount()
+            try session.receiveSegments(options, oldKeys: oldKeys)
+        }
         guard !options.onlyFacts, !sessions.isEmpty else { return }
         try eachSession { session in
             let age = try storage.withState { state in
@@ -96,6 +99,7 @@ final class SyncRun {
     }
 
     private func send(to session: RemoteSession, oldKeys: [SyncRecord.OldKey]) throws {
+        try session.sortLetters()
         // Taken in one step, so that every pack which these segments name is in the list.
         let (segments, packs, retired, health) = try storage.withState { state in
             (
@@ -112,6 +116,7 @@ final class SyncRun {
         }
         guard unconfirmed == 0, !health.isDamaged else { return }
         session.isComplete = missing == 0
+        try session.settleAccount()
         try session.retire(oldKeys)
         try session.deleteExpiredFiles()
         if session.remote.isBackup, session.isComplete,
@@ -192,6 +197,7 @@ final class SyncRun {
                 report.warnings += session.report.warnings
                 if session.isComplete { session.remote.lastSync = state.now }
             }
+            report.withMail = allSessions.filter(\.hasMail).map(\.remote.name)
             report.synced = sessions.map(\.remote.name)
             report.awaited = try incomplete.union(state.health.awaited).count + state.packRecord().awaited.count
             report.conflicts = try state.index.totals().filter { !$0.isTrashed }.map(\.conflicts).reduce(0, +)
@@ -208,6 +214,7 @@ final class SyncRun {
                         record.remotes[position].isBackup = session.remote.isBackup
                         record.remotes[position].hasHeld = session.remote.hasHeld
                         record.remotes[position].oldSegments = session.remote.oldSegments
+                        record.remotes[position].deletion = session.remote.deletion
                         for key in session.expiredFiles { record.remotes[position].expiring[key] = nil }
                     }
                     guard let problem else { continue }

@@ -17,6 +17,10 @@ public struct SyncStatus: Sendable {
         public let unsent: Int
         /// Why the last sync with it failed, if it did.
         public let problem: String?
+        /// Whether it is a relay, and so offers links.
+        public let isRelay: Bool
+        /// When the relay will delete the account, if a device has asked for that.
+        public let deletion: Date?
     }
 
     /// This device's remotes.
@@ -63,7 +67,8 @@ extension Space {
                         name: remote.name, location: remote.location, isBackup: remote.isBackup,
                         lastSync: date(remote.lastSync),
                         unsent: try state.unsentCount(to: remote),
-                        problem: remote.lastProblem.isEmpty ? nil : remote.lastProblem)
+                        problem: remote.lastProblem.isEmpty ? nil : remote.lastProblem, isRelay: remote.isRelay,
+                        deletion: date(remote.deletion))
                 },
                 awaitedPacks: packs.count { holdings.awaited.contains($0.name.id) },
                 bytesElsewhere: packs.filter { holdings.elsewhere.contains($0.name.id) }.map(\.size).reduce(0, +),

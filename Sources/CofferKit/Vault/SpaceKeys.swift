@@ -17,6 +17,7 @@ package struct SpaceKeys: Sendable {
     }
 
     var dropSecret: SecretKey { root.derived(for: Context("drop")) }
+    var accountSecret: SecretKey { root.derived(for: Context("relay account")) }
 
     init(_ phrase: RecoveryPhrase) {
         self.init(root: SecretKey(derivedFrom: phrase.entropy, for: Context("space")))

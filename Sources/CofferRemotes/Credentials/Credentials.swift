@@ -4,7 +4,7 @@ struct Credentials {
         case accessKeyID = "access_key_id"
         case secretAccessKey = "secret_access_key"
         case sessionToken = "session_token"
-        case endpoint, region, user, password
+        case endpoint, region, user, password, pin
         case allowHTTP = "allow_http"
         case authorities = "ca_file"
 
@@ -25,6 +25,7 @@ struct Credentials {
             case .region: ["region", "defaultregion"]
             case .user: ["user", "username", "login", "loginname"]
             case .password: ["password", "pass", "passwd", "apppassword"]
+            case .pin: ["pin", "pinnedpubkey"]
             case .allowHTTP: ["allowhttp"]
             case .authorities: ["cafile", "cabundle"]
             }
@@ -42,5 +43,7 @@ struct Credentials {
     }
 
     var allowsHTTP: Bool { ["true", "yes", "1"].contains(self[.allowHTTP]?.lowercased()) }
+    /// A relay needs no secret, and may need this.
+    var hasTrust: Bool { self[.pin] != nil || self[.authorities] != nil }
     var hasSecret: Bool { self[.password] != nil || self[.secretAccessKey] != nil }
 }

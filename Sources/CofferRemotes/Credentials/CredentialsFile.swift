@@ -14,11 +14,14 @@ enum CredentialsFile {
         let credentials =
             lines.first?.hasPrefix("{") == true
             ? try json(lines.joined(separator: "\n")) : try table(lines) ?? chosenSection(of: lines)
-        guard credentials.hasSecret else {
+        guard
+            credentials.hasSecret
+                || credentials.hasTrust && credentials[.user] == nil && credentials[.accessKeyID] == nil
+        else {
             throw StoreError(
                 .other,
                 "the credentials file has no password and no secret access key; write lines of user=… and "
-                    + "password=…, or access_key_id=… and secret_access_key=…")
+                    + "password=…, or access_key_id=… and secret_access_key=…, or for a relay pin=…")
         }
         return credentials
     }

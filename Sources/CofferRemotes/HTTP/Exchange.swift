@@ -29,17 +29,19 @@ final class Exchange {
     func reply(status: Int) -> HTTPReply { HTTPReply(server: server, status: status, headers: headers, body: body) }
 
     func perform(
-        on handle: OpaquePointer, url: String, head: String, authorities: String, connectSeconds: Int, stallSeconds: Int
+        on handle: OpaquePointer, url: String, head: String, trust: (authorities: String, pin: String),
+        connectSeconds: Int, stallSeconds: Int
     ) -> coffer_curl_result {
         // The arguments' C strings last for this call, and so for the exchange.
         func run(
             _ method: UnsafePointer<CChar>, _ url: UnsafePointer<CChar>, _ head: UnsafePointer<CChar>,
-            _ authorities: UnsafePointer<CChar>
+            _ authorities: UnsafePointer<CChar>, _ pin: UnsafePointer<CChar>
         ) -> coffer_curl_result {
             coffer_curl_perform(
                 handle,
                 coffer_curl_request(
-                    method: method, url: url, headers: head, authorities: authorities, body_size: bodySize ?? -1,
+                    method: method, url: url, headers: head, authorities: authorities, pin: pin,
+                    body_size: bodySize ?? -1,
                     connect_seconds: connectSeconds, stall_seconds: stallSeconds,
                     context: Unmanaged.passUnretained(self).toOpaque(),
                     send: { exchange(at: $0).send(into: .init(start: $1, count: $2), at: $3) },
@@ -47,7 +49,7 @@ final class Exchange {
                     header: { exchange(at: $0).receiveHeader(.init(start: $1, count: $2)) },
                     is_cancelled: { exchange(at: $0).shouldStop() }))
         }
-        return withExtendedLifetime(self) { run(request.method, url, head, authorities) }
+        return withExtendedLifetime(self) { run(request.method, url, head, trust.authorities, trust.pin) }
     }
 
     private func send(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) -> Int {
@@ -75,6 +77,10 @@ final class Exchange {
 
     private func receive(_ bytes: UnsafeRawBufferPointer, status: Int) -> Bool {
         let isSuccess = (200..<300).contains(status)
+        if isSuccess, let sink = request.sink {
+            do { try sink(bytes) } catch { failure = error }
+            return failure == nil
+        }
         var (wanted, limit) = (0..<(isSuccess ? Int.max : Self.largestComplaint), Self.largestDocument)
         if isSuccess, let range = request.range {
             // Any status but 206 means that the server ignored the range, and is sending the object from its start.

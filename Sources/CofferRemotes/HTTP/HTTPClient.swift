@@ -1,5 +1,6 @@
 import CCurl
 import CofferStore
+import FoundationEssentials
 import Synchronization
 
 /// Exchanges with one server, from any number of threads, over connections that are kept for the next.
@@ -9,7 +10,7 @@ final class HTTPClient: Sendable {
 
     private static let connectSeconds = 15
     private let address: WebAddress
-    private let authorities: String
+    private let trust: (authorities: String, pin: String)
     private let stallSeconds: Int
     private let isCancelled: @Sendable () -> Bool
     private let idle = Mutex<[Connection]>([])
@@ -23,8 +24,13 @@ final class HTTPClient: Sendable {
                 .other,
                 "credentials would travel to \(address.host) in clear; use https, or add allow_http=true to them")
         }
-        authorities = credentials[.authorities] ?? ""
-        guard authorities.isEmpty || authorities.hasPrefix("/") else {
+        trust = (credentials[.authorities] ?? "", credentials[.pin] ?? "")
+        // libcurl would take anything else for a file's name.
+        let isHash = { (pin: String) in pin.after(prefix: "sha256//").flatMap { Data(base64Encoded: $0) }?.count == 32 }
+        guard trust.pin.isEmpty || address.isSecure && trust.pin.parts(between: ";").allSatisfy(isHash) else {
+            throw StoreError(.other, "a pin is \"sha256//\" and 44 characters of base 64, and needs an https address")
+        }
+        guard trust.authorities.isEmpty || trust.authorities.hasPrefix("/") else {
             throw StoreError(.other, "ca_file must be a path that starts with \"/\"")
         }
         (self.address, self.stallSeconds, self.isCancelled) = (address, stallSeconds, isCancelled)
@@ -36,16 +42,17 @@ final class HTTPClient: Sendable {
     func send(_ request: HTTPRequest) throws -> HTTPReply {
         guard !isCancelled() else { throw StoreError.cancellation }
         let exchange = try Exchange(request, server: address.authority, isCancelled: isCancelled)
-        let url = address.origin + request.path + (request.query.isEmpty ? "" : "?" + request.queryText)
+        let url = address.origin + request.target
         let head = try head(of: request, bodySize: exchange.bodySize)
         guard let handle = idle.withLock({ $0.popLast() })?.handle ?? coffer_curl_open() else {
-            throw StoreError(.other, "S3 and WebDAV need libcurl.so.4, which could not be loaded; install libcurl4")
+            throw StoreError(
+                .other, "remotes on the web need libcurl.so.4, which could not be loaded; install libcurl4")
         }
         let connection = Connection(handle: handle)
         defer { idle.withLock { $0.append(connection) } }
 
         let result = exchange.perform(
-            on: handle, url: url, head: head, authorities: authorities, connectSeconds: Self.connectSeconds,
+            on: handle, url: url, head: head, trust: trust, connectSeconds: Self.connectSeconds,
             stallSeconds: stallSeconds)
         if let error = exchange.failure { throw error }
         // A server that refuses an upload may hang up on the rest of it, and its reason matters more.
@@ -74,6 +81,7 @@ final class HTTPClient: Sendable {
         case .no_answer: StoreError(.unreachable, "\(server) did not answer in time")
         case .bad_certificate:
             StoreError(.unreachable, "the certificate of \(server) is not trusted, has expired or is for another name")
+        case .other_key: StoreError(.unreachable, "\(server) has another key than the one that is pinned")
         case .bad_authorities:
             StoreError(.other, "the trusted certificates could not be read; check ca_file, or install ca-certificates")
         case .no_tls: StoreError(.unreachable, "no TLS connection could be agreed with \(server)")

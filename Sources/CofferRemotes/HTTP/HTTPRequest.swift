@@ -11,6 +11,11 @@ struct HTTPRequest {
     /// The part of an object that is wanted. The reply holds no other, even if the server sends it all.
     var range: Range<Int>?
 
+    /// Takes the body of a successful reply as it comes, instead of the reply.
+    var sink: ((UnsafeRawBufferPointer) throws -> Void)?
+
+    var target: String { path + (query.isEmpty ? "" : "?" + queryText) }
+
     /// Sorted and encoded as S3 signs it.
     var queryText: String {
         query.sorted { $0.key < $1.key }.map { "\($0.key)=\($0.value.percentEncoded)" }.joined(separator: "&")

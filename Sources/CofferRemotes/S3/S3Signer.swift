@@ -24,7 +24,7 @@ struct S3Signer {
     func signed(_ request: HTTPRequest, host: String, at date: Date) throws -> HTTPRequest {
         let time = date.formatted(Date.ISO8601FormatStyle(dateSeparator: .omitted, timeSeparator: .omitted))
         let scope = [String(time.prefix(8)), region, "s3", "aws4_request"]
-        let bodyHash = try Self.hash(request.body ?? .bytes([]))
+        let bodyHash = try (request.body ?? .bytes([])).sha256().hex
         var request = request
         request.headers["host"] = host
         request.headers["x-amz-date"] = time
@@ -44,18 +44,5 @@ struct S3Signer {
             "AWS4-HMAC-SHA256 Credential=\(keyID)/\(scopeText),SignedHeaders=\(names),"
             + "Signature=\(signature.withBytes { Array($0).hex })"
         return request
-    }
-
-    private static func hash(_ payload: Payload) throws -> String {
-        if case .bytes(let bytes) = payload { return SHA256.hash(bytes).hex }
-        let buffer = Buffer(count: 256 << 10)
-        defer { extendLifetime(buffer) }
-        var hash = SHA256()
-        var offset = 0
-        while case let count = try payload.read(into: buffer.bytes, at: offset), count > 0 {
-            hash.update(UnsafeRawBufferPointer(buffer[0..<count]))
-            offset += count
-        }
-        return hash.finish().hex
     }
 }

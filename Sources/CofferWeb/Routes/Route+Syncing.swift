@@ -9,7 +9,8 @@ extension Route {
             let remote = try call.given.required("location", call.remote("location"))
             try call.space().addRemote(
                 call.given.requiredText("name"), location: remote.location, credentials: remote.credentials,
-                isBackup: call.given.flag("backup") ?? false)
+                isBackup: call.given.flag("backup") ?? false,
+                invite: call.given.text("invite").flatMap { $0.trimmed.isEmpty ? nil : $0 })
         },
         act("remotes/remove") {
             _ = try $0.space().removeRemote($0.given.requiredText("name"), erasing: false, monitor: $0.monitor())

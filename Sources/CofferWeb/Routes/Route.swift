@@ -15,7 +15,8 @@ struct Route: Sendable {
     static let large = 64 << 20
 
     static let all =
-        vault + finding + content + changing + leaving + documents + notes + codes + cards + syncing + protecting
+        vault + finding + content + changing + leaving + documents + notes + codes + cards + syncing + relaying
+        + protecting
 
     init(_ method: String, _ path: String, receive: @escaping @Sendable (Call) throws -> Reception) {
         (self.method, self.path, isActivity, self.receive) = (method, path, method != "GET", receive)

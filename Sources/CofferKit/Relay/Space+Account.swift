@@ -1,0 +1,102 @@
+import CofferRelayMessages
+import CofferStore
+import FoundationEssentials
+
+/// A space's account on a relay, as the relay tells it.
+public struct Account: Sendable {
+    /// The name of the remote.
+    public let remote: String
+    /// Its address.
+    public let location: String
+    /// The bytes of objects, links and mail there.
+    public let used: Int
+    /// The most that it may hold.
+    public let quota: Int
+    /// When it will be deleted, if a device has asked for that.
+    public let deletion: Date?
+    /// Whether the relay has an inbox to offer.
+    public let takesMail: Bool
+}
+
+extension Space {
+    /// Asks the relay. Here and elsewhere, a relay needs naming only if this device has several.
+    public func account(on relay: String? = nil) throws -> Account {
+        try withRelay(named: relay, to: "account") { remote, relay in
+            let told = try relay.state()
+            try withState { state in
+                try state.updateSyncRecord { record in
+                    guard let position = record.remotes.firstIndex(where: { $0.id == remote.id }) else { return }
+                    record.remotes[position].deletion = told.deletionTime
+                }
+            }
+            return Account(
+                remote: remote.name, location: remote.location, used: told.used, quota: told.quota,
+                deletion: told.deletion.map { _ in Date(milliseconds: told.deletionTime) }, takesMail: told.takesMail)
+        }
+    }
+
+    /// Has the relay revoke the links now, and delete all else in 7 days. It needs the passphrase again: see
+    /// `confirm`. It is refused while the relay has the only copy of something.
+    public func deleteAccount(on relay: String? = nil) throws -> Account {
+        let remote = try self.relay(named: relay)
+        try withState { state in
+            try state.requireCopiesBeyond(remote)
+            try state.requirePassphrase(to: "delete the account")
+            state.audit(AuditEvent(.account, ["to": "delete"], hashing: ["remote": remote.location]))
+        }
+        try withRelay(named: relay, to: "account") { try $1.setDeletion(true) }
+        return try account(on: relay)
+    }
+
+    /// Cancels the deletion that any device asked for.
+    public func keepAccount(on relay: String? = nil) throws -> Account {
+        try withRelay(named: relay, to: "account") { remote, relay in
+            try relay.setDeletion(false)
+            try withState { $0.audit(AuditEvent(.account, ["to": "keep"], hashing: ["remote": remote.location])) }
+        }
+        return try account(on: relay)
+    }
+
+    func relay(named name: String?) throws -> Remote {
+        let relays = try remotes().filter { $0.isRelay && $0.name == name ?? $0.name }
+        guard let relay = relays.first else {
+            throw CofferError(
+                .notFound,
+                name.map { "there is no relay \"\($0)\". See `coffer remote ls`." }
+                    ?? "this needs a relay. Add one with `coffer remote add NAME URL --invite-file FILE`.")
+        }
+        guard relays.count == 1 else {
+            throw CofferError(
+                .ambiguous,
+                "there are several relays: \(relays.map(\.name).joined(separator: ", ")). Name one with --remote.")
+        }
+        return relay
+    }
+
+    /// - Parameter purpose: For the audit log.
+    func withRelay<Result>(
+        named name: String?, to purpose: String, monitor: Monitor = Monitor(),
+        _ body: (Remote, any RelayAccount) throws -> Result
+    ) throws -> Result {
+        let remote = try relay(named: name)
+        return try withPublicErrors { try body(remote, storage.open(relay: remote, to: purpose, monitor: monitor)) }
+    }
+}
+
+extension Storage {
+    func open(relay remote: Remote, to purpose: String?, monitor: Monitor) throws -> any RelayAccount {
+        try remote.asRelay(open(remote, to: purpose, monitor: monitor))
+    }
+}
+
+extension Remote {
+    func asRelay(_ store: any ObjectStore) throws -> any RelayAccount {
+        guard let relay = store as? any RelayAccount else { throw CofferError(.invalid, "\(location) is not a relay.") }
+        return relay
+    }
+}
+
+extension AccountState {
+    /// In milliseconds, or 0.
+    var deletionTime: Int { deletion.map { min(max($0, 1), 1 << 40) * 1000 } ?? 0 }
+}
