@@ -53,7 +53,7 @@ class Postgres:
         flags = ["-D", "data", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-F"]
         with open(self.folder / "log", "a") as log:
             self.process = subprocess.Popen([self.programs / "postgres", *flags], stderr=log, **self.options)
-        probe = [self.programs / "pg_isready", "-q", "-d", self.url("postgres")]
+        probe = [self.programs / "pg_isready", "-q", "-d", self.url("public")]
         eventually(lambda: subprocess.run(probe, check=False).returncode == 0)
 
     def stop(self):
@@ -64,15 +64,16 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def url(self, database):
-        return f"postgresql://relay:{self.PASSWORD}@127.0.0.1:{self.port}/{database}"
+    def url(self, schema):
+        """Each relay gets a schema, since a database is hundreds of files."""
+        return f"postgresql://relay:{self.PASSWORD}@127.0.0.1:{self.port}/postgres?options=-csearch_path%3D{schema}"
 
-    def sql(self, database, statement):
-        command = [self.programs / "psql", "-XqAt", "-d", self.url(database), "-c", statement]
+    def sql(self, schema, statement):
+        command = [self.programs / "psql", "-XqAt", "-d", self.url(schema), "-c", statement]
         return [line.split("|") for line in subprocess.check_output(command, text=True).splitlines()]
 
-    def dump(self, database):
-        return subprocess.check_output([self.programs / "pg_dump", "-d", self.url(database)])
+    def dump(self, schema):
+        return subprocess.check_output([self.programs / "pg_dump", "-d", self.url(schema), "-n", schema])
 
 
 class Bucket:

@@ -1,6 +1,7 @@
 """Every test that takes a relay runs twice: on SQLite with a folder, and on two nodes with PostgreSQL and S3."""
 
 import os
+import signal
 from contextlib import closing
 
 import pytest
@@ -34,8 +35,8 @@ def unstarted(backing, tmp_path):
     """A relay with nothing in it, for a test that gives `start` flags of its own."""
     with closing(Relay(tmp_path, *backing)) as relay:
         yield relay
-        crashed = [node.process.returncode for node in relay.started if node.process.poll() not in (None, 0, -9)]
-        assert not crashed, relay.log.read_text()
+        codes = {node.process.poll() for node in relay.started if not node.is_meant_to_fail}
+        assert codes <= {None, 0, -signal.SIGKILL}, relay.log.read_text()
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ import socket
 import sqlite3
 import subprocess
 import time
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -77,7 +77,7 @@ class Node:
         with open(log, "a") as errors:
             command = [PROGRAM, "serve", *listen, *url, *map(str, arguments)]
             self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True)
-        self.host = host
+        self.host, self.is_meant_to_fail = host, False
 
     def wait_until_ready(self):
         self.url = self.process.stdout.readline().strip()
@@ -85,6 +85,12 @@ class Node:
         self.port, self.host = urlsplit(self.url).port, self.host or urlsplit(self.url).netloc
         self.lmtp = self.process.stdout.readline().strip() if "--lmtp" in self.arguments else None
         return self
+
+    def failure(self):
+        """The exit code of a node that must not start."""
+        assert self.process.stdout.readline() == ""
+        self.is_meant_to_fail = True
+        return self.process.wait(60)
 
     def connect(self, source="127.0.0.1"):
         return socket.create_connection(("127.0.0.1", self.port), timeout=60, source_address=(source, 0))
@@ -101,6 +107,14 @@ class Node:
         with self.connect(source) as connection:
             connection.sendall(request.head + request.body)
             return Reply.read(connection)
+
+    def begin(self, request):
+        """Sends a head, and returns the connection once the node has asked for the body."""
+        request.headers["Expect"] = "100-continue"
+        connection = self.connect()
+        connection.sendall(request.head)
+        assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
+        return connection
 
     def request(self, *arguments, **options):
         return self.send(self.prepare(*arguments, **options))
@@ -148,6 +162,18 @@ class Client:
         assert reply.status in (200, 204, 206), reply
         return reply.json if reply.headers["Content-Type"] == JSON else reply.body
 
+    def move_to(self, other):
+        """The body that moves this client's account to another's key."""
+        claim = context("relay key move", bytes.fromhex(self.key) + self.relay.nodes[0].host.encode())
+        return {"key": other.key, "proof": other.signer.sign(claim).signature.hex()}
+
+    def link(self, data, opens=None):
+        """Makes a link of an hour, and returns its path and the body that opens it."""
+        path, verifier = f"/v1/links/{secrets.token_hex(16)}", secrets.token_bytes(32)
+        limit = f"&opens={opens}" if opens else ""
+        self.ok("PUT", f"{path}?check={hashlib.sha256(verifier).hexdigest()}{limit}&seconds=3600", data)
+        return path, {"verifier": verifier.hex()}
+
 
 class Relay:
     """One node on SQLite and a folder or, given a PostgreSQL and a bucket, two nodes that share them.
@@ -161,7 +187,7 @@ class Relay:
         self.nodes, self.started, self.turn = [], [], 0
         self.database = self.storage = ["--data", self.folder / "data"]
         if postgres:
-            postgres.sql("postgres", f"CREATE DATABASE {self.name}")
+            postgres.sql("public", f"CREATE SCHEMA {self.name}")
             (self.folder / "database").write_text(postgres.url(self.name) + "\n")
             (self.folder / "s3").write_text(f"access_key_id={bucket.KEY}\nsecret_access_key={bucket.SECRET}\n")
             self.database = ["--database-file", self.folder / "database"]
@@ -201,6 +227,15 @@ class Relay:
 
     def invite(self, *flags):
         return self.command("invite", *flags).strip()
+
+    def at_once(self, requests):
+        """Spreads requests with bodies over the nodes, and holds back each one's last byte until all are that far."""
+        with ExitStack() as stack:
+            connections = [stack.enter_context(self.next_node().begin(request)) for request in requests]
+            for part in [slice(-1), slice(-1, None)]:
+                for connection, request in zip(connections, requests):
+                    connection.sendall(request.body[part])
+            return [Reply.read(connection) for connection in connections]
 
     def account(self, *invite_flags):
         client = Client(self)

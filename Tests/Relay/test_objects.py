@@ -72,33 +72,22 @@ def test_a_full_account_can_still_write_segments_and_gets_room_from_the_operator
     assert owner.ok("GET", "/v1/account")["quota"] == 1 << 20
 
 
-def begin(node, request):
-    """Sends a head, and returns the connection once the node has asked for the body."""
-    request.headers["Expect"] = "100-continue"
-    connection = node.connect()
-    connection.sendall(request.head)
-    assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
-    return connection
-
-
 def test_uploads_that_each_fit_cannot_pass_the_quota_together(relay):
     owner = relay.account("--quota", "12K")
-    connections = [begin(relay.next_node(), owner.prepare("PUT", f"/v1/objects/{n}", b"x")) for n in range(10)]
-    for connection in connections:
-        connection.sendall(b"x")
-    assert sorted(Reply.read(connection).status for connection in connections) == [204] * 3 + [507] * 7
+    replies = relay.at_once([owner.prepare("PUT", f"/v1/objects/{n}", b"x") for n in range(10)])
+    assert sorted(reply.status for reply in replies) == [204] * 3 + [507] * 7
     eventually(lambda: len(relay.files()) == 3)
 
 
 def test_unfinished_uploads_cannot_take_much_more_than_the_quota(relay):
     owner, node = relay.account("--quota", "100M"), relay.nodes[0]
     first, second = (owner.prepare("PUT", f"/v1/objects/{n}", b"", {"Content-Length": 90 << 20}) for n in "ab")
-    with begin(node, first):
+    with node.begin(first):
         assert node.send(second).refusal == (429, "too-many")
 
 
 def test_a_cut_upload_leaves_nothing(relay, owner):
-    with begin(relay.nodes[0], owner.prepare("PUT", "/v1/objects/a", bytes(100))) as connection:
+    with relay.nodes[0].begin(owner.prepare("PUT", "/v1/objects/a", bytes(100))) as connection:
         connection.sendall(bytes(50))
     eventually(lambda: not relay.sql("SELECT 1 FROM garbage"))
     assert not relay.files() and owner.request("GET", "/v1/objects/a").status == 404
@@ -108,7 +97,7 @@ def test_killing_a_node_in_an_upload_loses_nothing_and_leaves_nothing_for_good(r
     old, new = os.urandom(100_000), os.urandom(1 << 20)
     owner.ok("PUT", "/v1/objects/a", old)
     kept = relay.files()
-    with begin(relay.nodes[0], owner.prepare("PUT", "/v1/objects/a", new)) as connection:
+    with relay.nodes[0].begin(owner.prepare("PUT", "/v1/objects/a", new)) as connection:
         connection.sendall(new[:500_000])
         relay.nodes.pop(0).kill()
     if not relay.nodes:
@@ -123,7 +112,7 @@ def test_killing_a_node_in_an_upload_loses_nothing_and_leaves_nothing_for_good(r
 
 
 def test_an_upload_whose_file_was_swept_is_not_committed(relay, owner):
-    with begin(relay.nodes[0], owner.prepare("PUT", "/v1/objects/a", b"x")) as connection:
+    with relay.nodes[0].begin(owner.prepare("PUT", "/v1/objects/a", b"x")) as connection:
         relay.sql("UPDATE garbage SET due = due - 86400")
         relay.launch().wait_until_ready()
         eventually(lambda: not relay.sql("SELECT 1 FROM garbage"))
