@@ -7,6 +7,7 @@ from pathlib import Path
 import browsing
 import codes
 import protecting
+import relaying
 import scanning
 import storing
 import syncing
@@ -26,6 +27,8 @@ BENCHMARKS = {
     "video": browsing.large_video,
     "thumbnails": thumbnails.camera_photos,
     "scan": scanning.scanned_pdf,
+    "clients": relaying.many_clients,
+    "download": relaying.large_download,
 }
 
 
