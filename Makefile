@@ -5,7 +5,7 @@ RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
 PLAYWRIGHT := .build/tools/playwright
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build demo test test-browser simulate lint bench install uninstall clean
+.PHONY: build demo test test-relay test-browser simulate lint bench install uninstall clean
 
 build:
 	@scripts/install-packages.sh build
@@ -19,7 +19,14 @@ test:
 	@scripts/install-seaweedfs.sh
 	@scripts/install-shamir-mnemonic.sh
 	swift test $(if $(FILTER),--filter '$(FILTER)')
-	$(if $(FILTER),,@$(MAKE) --no-print-directory test-browser)
+	$(if $(FILTER),,@$(MAKE) --no-print-directory test-relay test-browser)
+
+test-relay:
+	@scripts/install-packages.sh build test
+	@scripts/install-seaweedfs.sh
+	@scripts/install-playwright.sh
+	swift build
+	$(PLAYWRIGHT)/bin/pytest -q -ra -p no:cacheprovider Tests/Relay $(if $(FILTER),-k '$(FILTER)')
 
 test-browser:
 	@scripts/install-packages.sh build test
@@ -39,16 +46,19 @@ bench: build
 install: build
 	install -D -s -m 755 $(RELEASE)/coffer "$(DESTDIR)$(PREFIX)/bin/coffer"
 	install -D -s -m 755 $(RELEASE)/coffer-worker "$(DESTDIR)$(PREFIX)/libexec/coffer/coffer-worker"
+	install -D -s -m 755 $(RELEASE)/coffer-relay "$(DESTDIR)$(PREFIX)/bin/coffer-relay"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib/systemd/system" packaging/coffer-relay.service
 	install -d "$(SHARE)/bash-completion/completions" "$(SHARE)/zsh/site-functions" "$(SHARE)/fish/vendor_completions.d"
 	$(RELEASE)/coffer completions bash > "$(SHARE)/bash-completion/completions/coffer"
 	$(RELEASE)/coffer completions zsh > "$(SHARE)/zsh/site-functions/_coffer"
 	$(RELEASE)/coffer completions fish > "$(SHARE)/fish/vendor_completions.d/coffer.fish"
 	install -D -m 644 -t "$(SHARE)/doc/coffer" README.md LICENSE NOTICE
-	install -D -m 644 -t "$(SHARE)/doc/coffer/docs" docs/*.md docs/*.png
+	install -D -m 644 -t "$(SHARE)/doc/coffer/docs" docs/*.md docs/*.png docs/*.json
 
 uninstall:
 	rm -f "$(DESTDIR)$(PREFIX)/bin/coffer" "$(SHARE)/bash-completion/completions/coffer" \
 		"$(SHARE)/zsh/site-functions/_coffer" "$(SHARE)/fish/vendor_completions.d/coffer.fish"
+	rm -f "$(DESTDIR)$(PREFIX)/bin/coffer-relay" "$(DESTDIR)$(PREFIX)/lib/systemd/system/coffer-relay.service"
 	rm -rf "$(DESTDIR)$(PREFIX)/libexec/coffer" "$(SHARE)/doc/coffer"
 
 clean:

@@ -23,10 +23,11 @@ packages_for() {
         # The -nogui builds lack the files that describe a document's windows, and abort if they get round to making one.
         echo libreoffice-core libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-draw
         echo swtpm tpm2-tools gnome-keyring libsecret-tools dbus-daemon dbus-bin python3-jeepney
+        echo postgresql
         ;;
     browser) echo chromium python3 python3-venv ;;
     lint) echo shellcheck nodejs python3 python3-venv ;;
-    bench) echo python3 age restic time strace ocrmypdf ghostscript libvips-tools libimage-exiftool-perl ;;
+    bench) echo python3 age restic time strace ocrmypdf ghostscript libvips-tools libimage-exiftool-perl nginx-light ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
     esac
 }

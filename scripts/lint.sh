@@ -11,8 +11,8 @@ fi
 
 swift format lint --strict --recursive --parallel Package.swift Plugins Sources Tests
 shellcheck scripts/*.sh Tests/Fixtures/*.sh .ci/run
-"$tools/bin/ruff" check --line-length 120 bench Tests/Browser Tests/Fixtures
-"$tools/bin/ruff" format --check --line-length 120 bench Tests/Browser Tests/Fixtures
+"$tools/bin/ruff" check --line-length 120 bench Tests/Browser Tests/Fixtures Tests/Relay
+"$tools/bin/ruff" format --check --line-length 120 bench Tests/Browser Tests/Fixtures Tests/Relay
 "$tools/bin/mypy" --strict --ignore-missing-imports bench
 while IFS= read -r script; do
     node --check --input-type=module <"$script" || { echo "in $script" >&2 && exit 1; }
