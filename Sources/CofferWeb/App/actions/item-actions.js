@@ -1,6 +1,7 @@
 import { isPDF, isPicture } from '../browsing/kinds.js';
 import { edit, purge, restore, setMark, trash } from './changes.js';
 import { albumDialog, folderDialog, tagDialog } from './filing.js';
+import { linkDialog } from './links.js';
 import { download, exportDialog, shareDialog, spaceDialog } from './ways-out.js';
 
 const action = (label, icon, run, prominent) => ({ label, icon, run, prominent });
@@ -35,6 +36,7 @@ export function sharedActions(items) {
     mark('privileged', 'Mark as privileged', 'Unmark as privileged', 'key'),
     action('Export to a folder', 'download', () => exportDialog(items)),
     action('Share', 'mail', () => shareDialog(items)),
+    action('Share a link', 'link', () => linkDialog(items)),
     action('Move to another space', 'next', () => spaceDialog(items)),
   ];
 }

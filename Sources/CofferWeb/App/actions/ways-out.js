@@ -9,9 +9,19 @@ import { changed } from './changes.js';
 import { choice, required } from './inputs.js';
 
 const pathHint = 'On this computer. It begins with / or ~/.';
-const note = (text) => h('p', { class: 'muted' }, text);
 
-function warnOf(what, entries) {
+/** @type {(text: string) => HTMLElement} */
+export const note = (text) => h('p', { class: 'muted' }, text);
+
+/** @returns {{node: HTMLElement, read: () => string}} Asks what metadata to strip. */
+export function stripField() {
+  const levels = [['none', 'Nothing'], ['location', 'The location'], ['all', 'All metadata']];
+  const select = choice(levels, { value: settings['export.strip'] });
+  return { node: field('Take out of pictures and videos', select), read: () => select.value };
+}
+
+/** @type {(what: string, entries?: any) => void} Shows the first few of a report's entries, until dismissed. */
+export function warnOf(what, entries) {
   const all = [entries ?? []].flat().filter(Boolean);
   if (!all.length) return;
   const reasons = all.slice(0, 3).map((entry) => (entry.reason ? `${entry.source}: ${entry.reason}` : entry));
@@ -34,10 +44,9 @@ export async function download(item, attachment) {
 /** @type {(items: object[]) => Promise<any>} */
 export function exportDialog(items) {
   const to = h('input', { type: 'text', value: '~/Coffer export' });
-  const levels = [['none', 'Nothing'], ['location', 'The location'], ['all', 'All metadata']];
-  const strip = choice(levels, { value: settings['export.strip'] });
+  const strip = stripField();
   const run = async () => {
-    const body = { items: idsOf(items), to: required(to, 'Type a folder.'), strip: strip.value };
+    const body = { items: idsOf(items), to: required(to, 'Type a folder.'), strip: strip.read() };
     const result = await api.post('/export', body);
     const left = result.left_out ? ` Left out: ${counted(result.left_out, 'code or card', 'codes and cards')}.` : '';
     toast(`Exported ${counted(result.exported, 'item')}.${left}`);
@@ -50,7 +59,7 @@ export function exportDialog(items) {
     body: [
       note('The copies are not encrypted.'),
       field('Folder', to, pathHint),
-      field('Take out of pictures and videos', strip),
+      strip.node,
     ],
     actions: [{ label: 'Export', kind: 'primary', run }],
   });

@@ -22,13 +22,15 @@ export function thumbnail(item, signal) {
 }
 
 function badges(item) {
-  const badge = (name, label) => h('span', { role: 'img', 'aria-label': label }, icon(name));
+  const badge = (name, label) => h('span', { role: 'img', 'aria-label': label, title: label }, icon(name));
   return h(
     'div',
     { class: 'badges' },
     item.kind === 'video' && h('span', icon('video'), item.duration ? formatDuration(item.duration) : ''),
     item.favourite && badge('star', 'Favourite'),
     item.protected && !item.withheld && badge('unlock', 'Protected'),
+    item.delivery?.verified === true && badge('verified', 'Verified sender'),
+    item.delivery?.verified === false && badge('question', 'Unverified sender'),
     item.conflict && badge('warning', 'In conflict'),
   );
 }

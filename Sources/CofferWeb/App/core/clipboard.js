@@ -4,6 +4,18 @@ import { toast } from './toast.js';
 let timer;
 let holdsSecret = false;
 
+/** @type {(text: string) => Promise<void>} Copies what may stay on the clipboard, in place of any secret. */
+export async function copy(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+  } catch {
+    throw new Error('The browser would not copy it. Allow the clipboard for this page.');
+  }
+  holdsSecret = false;
+  clearTimeout(timer);
+  removeEventListener('focus', clearClipboard);
+}
+
 /**
  * Copies a secret for 60 seconds, notes that in the audit log, and says so.
  * @param {string} text
@@ -12,14 +24,8 @@ let holdsSecret = false;
  */
 export async function copySecret(text, itemIds = []) {
   if (itemIds.length) await api.post('/items/copied', { items: itemIds });
-  try {
-    await navigator.clipboard.writeText(text);
-  } catch {
-    throw new Error('The browser would not copy it. Allow the clipboard for this page.');
-  }
+  await copy(text);
   holdsSecret = true;
-  clearTimeout(timer);
-  removeEventListener('focus', clearClipboard);
   timer = setTimeout(clearClipboard, 60000);
   toast('Copied. The clipboard clears in 60 seconds.');
 }

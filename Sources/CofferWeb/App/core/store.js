@@ -15,7 +15,7 @@ let heard = 0;
 const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 
 /**
- * @param {'change'|'reveal'|'settings'|'state'|'facets'} event `state` follows every answer from the server.
+ * @param {'change'|'reveal'|'settings'|'state'|'facets'|'status'} event `state` follows every answer from the server.
  * @param {(detail: any) => void} listener
  * @param {AbortSignal} [signal]
  */
@@ -63,6 +63,13 @@ export const facets = { folders: [], tags: [], types: [], albums: [], review: 0 
 export async function reloadFacets() {
   Object.assign(facets, await api.get('/facets'));
   emit('facets', facets);
+}
+
+/** @returns {Promise<object>} `/api/status`, which the listeners also get. */
+export async function reloadStatus() {
+  const status = await api.get('/status');
+  emit('status', status);
+  return status;
 }
 
 /**

@@ -2,6 +2,7 @@ import { button, errorState, fill, h, icon } from '../core/dom.js';
 import { lock } from '../core/locking.js';
 import { leave, startRouter } from '../core/router.js';
 import { on, reloadSettings, settings } from '../core/store.js';
+import { deletionNotice } from './deletion-notice.js';
 import { watchPresence } from './presence.js';
 import { watchShortcuts } from './shortcuts.js';
 import { navigation } from './sidebar.js';
@@ -27,7 +28,7 @@ export async function mountShell(app) {
   const skip = button('Skip to the content', () => main.focus());
   skip.classList.add('skip');
   const dropHint = h('div', { class: 'drop-hint', hidden: true }, icon('upload'), 'Drop files to add them');
-  fill(app, h('div', { class: 'shell' }, skip, sidebar, main, bar, uploadPanel, dropHint));
+  fill(app, h('div', { class: 'shell' }, skip, sidebar, deletionNotice(), main, bar, uploadPanel, dropHint));
   watchDrops(dropHint);
   await startRouter(main, () => {
     refresh();

@@ -1,7 +1,6 @@
-import { api } from '../core/api.js';
 import { button, fill, h, icon } from '../core/dom.js';
 import { current, go } from '../core/router.js';
-import { facets, on, reloadFacets, state } from '../core/store.js';
+import { facets, on, reloadFacets, reloadStatus, state } from '../core/store.js';
 import { report } from '../core/toast.js';
 import { shortcutsDialog } from './shortcuts.js';
 
@@ -107,7 +106,7 @@ export function navigation(lockButton) {
     await reloadFacets();
     links.review.setCount(facets.review);
     mark();
-    const { conflicts } = await api.get('/status');
+    const { conflicts } = await reloadStatus();
     links.conflicts.setCount(conflicts);
     links.conflicts.hidden = !conflicts;
   });

@@ -5,6 +5,7 @@ import { dialog } from '../core/dialog.js';
 import { button, field, fill, h, icon } from '../core/dom.js';
 import { formatDuration, formatSize, formatTime } from '../core/format.js';
 import { report } from '../core/toast.js';
+import { deliveryNotes } from './delivery.js';
 
 const editable = [
   ['title', 'Title'],
@@ -96,7 +97,7 @@ export function detailsPanel(first) {
     return h('span', { class: 'chip' }, h('span', { class: 'clipped' }, tag), cross);
   };
 
-  const [chips, own, rest] = ['row tags', 'stack', 'stack'].map((name) => h('div', { class: name }));
+  const [delivery, chips, own, rest] = ['stack', 'row tags', 'stack', 'stack'].map((name) => h('div', { class: name }));
   const ownNames = new Set();
   const update = (latest) => {
     item = latest;
@@ -105,13 +106,15 @@ export function detailsPanel(first) {
       own.append(bound(name, h('input'), () => item.fields[name], (value) => ({ fields: { [name]: value } })));
     }
     for (const refresh of refreshers) refresh();
+    fill(delivery, deliveryNotes(item));
     fill(chips, item.tags.map(tagChip));
     fill(rest, attachments(item), facts(item));
   };
   update(first);
   const addField = button('Add a field', () => fieldDialog(item), { icon: 'plus', kind: 'quiet' });
   const fields = h('div', { class: 'detail-fields' }, standard, field('Tags', newTag));
-  const element = h('aside', { class: 'details stack', 'aria-label': 'Details' }, fields, chips, own, addField, rest);
+  const parts = [delivery, fields, chips, own, addField, rest];
+  const element = h('aside', { class: 'details stack', 'aria-label': 'Details' }, parts);
   const flush = () => {
     if (element.contains(document.activeElement)) document.activeElement.dispatchEvent(new Event('blur'));
     return saving;

@@ -8,6 +8,7 @@ import { button, emptyState, errorState, field, fill, h, loading } from '../core
 import { counted } from '../core/format.js';
 import { on } from '../core/store.js';
 import { toast } from '../core/toast.js';
+import { deliveryNotes } from '../viewer/delivery.js';
 
 const atOnce = 20;
 
@@ -59,7 +60,8 @@ function card(item, signal) {
     oninput: () => (entry.touched = true),
     onkeydown: (event) => event.key === 'Enter' && event.target.matches('input') && accept.click(),
   };
-  const element = h('article', props, thumbnail(item, signal), h('div', { class: 'stack' }, form, buttons));
+  const body = h('div', { class: 'stack' }, deliveryNotes(item), form, buttons);
+  const element = h('article', props, thumbnail(item, signal), body);
   const entry = { item, element, accepted, touched: false };
   return entry;
 }

@@ -4,11 +4,13 @@ import { auditSection } from './settings/audit.js';
 import { generalSection } from './settings/general.js';
 import { protectionSection } from './settings/protection.js';
 import { recoverySection } from './settings/recovery.js';
+import { relaySection } from './settings/relay.js';
 import { syncSection } from './settings/sync.js';
 
 const SECTIONS = [
   { name: 'general', label: 'General', build: generalSection },
   { name: 'sync', label: 'Sync and devices', build: syncSection },
+  { name: 'relay', label: 'Links and inbox', build: relaySection },
   { name: 'protection', label: 'Protection', build: protectionSection },
   { name: 'recovery', label: 'Recovery', build: recoverySection },
   { name: 'audit', label: 'Audit log', build: auditSection },

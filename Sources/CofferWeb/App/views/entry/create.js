@@ -67,7 +67,8 @@ export function showCreate(root, back) {
 }
 
 function chooseBackup(root, phrase) {
-  const place = placeFields('Backup place', 'A folder such as /media/usb/coffer, or an S3 or WebDAV address.');
+  const hint = 'A folder such as /media/usb/coffer, or an S3, WebDAV or relay address.';
+  const place = placeFields('Backup place', hint, { isNew: true });
   showScreen(root, {
     step: 'Step 4 of 4', symbol: 'sync', title: 'Choose a backup place',
     text: 'The words need a copy to open. Coffer keeps one up to date there, sealed so that the place cannot read it.',

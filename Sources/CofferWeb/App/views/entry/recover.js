@@ -13,7 +13,7 @@ import { showScreen } from './screen.js';
  */
 export function showRecover(root, { hasVault, back }) {
   const words = h('textarea', { rows: '3' });
-  const place = placeFields('Where the copy is', 'A folder, a backup file, or an S3 or WebDAV address.');
+  const place = placeFields('Where the copy is', 'A folder, a backup file, or an S3, WebDAV or relay address.');
   const passphrase = newPassphrase();
   const newKey = tickBox('Make a new device key, as the old one is lost. Any other space will need its words too.');
   const more = h('details', h('summary', 'From a copy, or with a lost device key'),

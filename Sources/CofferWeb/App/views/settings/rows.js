@@ -5,6 +5,9 @@ import { on, refreshState, reloadSettings, settings } from '../../core/store.js'
 import { report, toast } from '../../core/toast.js';
 import { choice, textInput } from '../parts/controls.js';
 
+/** @type {(text: string) => HTMLElement} */
+export const chip = (text) => h('span', { class: 'chip' }, text);
+
 /**
  * @param {string} title
  * @param {...any} children

@@ -4,13 +4,13 @@ import { confirmDialog, dialog } from '../../core/dialog.js';
 import { button, field, h, icon } from '../../core/dom.js';
 import { counted, formatTime } from '../../core/format.js';
 import { go } from '../../core/router.js';
-import { on, refreshState } from '../../core/store.js';
+import { on, refreshState, reloadStatus } from '../../core/store.js';
 import { toast } from '../../core/toast.js';
 import { cautions, filled, textInput, tickBox } from '../parts/controls.js';
 import { live } from '../parts/live.js';
 import { placeFields } from '../parts/place.js';
 import { pairDialog, rotateDialog } from './devices.js';
-import { group, row, settingRow } from './rows.js';
+import { chip, group, row, settingRow } from './rows.js';
 
 const THIS_DEVICE = [
   { name: 'device.name', label: 'Name', text: 'What your other devices call this one.' },
@@ -18,19 +18,20 @@ const THIS_DEVICE = [
   { name: 'device.size-cap', label: 'Keep at most', text: 'Such as 20GB, or none. The rest is fetched when opened.' },
 ];
 
-const chip = (text) => h('span', { class: 'chip' }, text);
 const warning = (text, action) => h('div', { class: 'banner warning' }, icon('warning'), h('span', text), action);
 
 async function syncNow() {
-  const { sent, received, failed, warnings } = await api.post('/sync');
+  const { sent, received, mail, failed, warnings } = await api.post('/sync');
   await refreshState();
   const troubles = [...failed.map(({ source, reason }) => `${source}: ${reason}`), ...warnings];
   if (troubles.length > 0) await dialog({ title: 'The sync had trouble', body: cautions(...troubles) });
+  else if (mail > 0) toast(`Synced, and filed ${counted(mail, 'message')}.`);
   else toast(sent + received > 0 ? 'Synced.' : 'Everything is up to date.');
 }
 
 async function addPlace() {
-  const [name, place] = [textInput(), placeFields('Location')];
+  const hint = 'A folder such as ~/Dropbox/Coffer, or an S3, WebDAV or relay address.';
+  const [name, place] = [textInput(), placeFields('Location', hint, { isNew: true })];
   const backup = tickBox('Use it as a backup: nothing is ever deleted from it');
   async function run() {
     filled(name, 'Give the place a name, such as “usb”.');
@@ -64,7 +65,7 @@ function banners(status) {
 
 function placeRow(remote, act) {
   const synced = remote.last_sync ? `Synced ${formatTime(remote.last_sync)}` : 'Not synced yet';
-  return row([remote.name, remote.backup && chip('Backup')], [
+  return row([remote.name, remote.relay && chip('Relay'), remote.backup && chip('Backup')], [
     h('div', remote.location), h('div', synced, remote.waiting > 0 && `, with ${remote.waiting} still to send`),
     remote.problem && h('div', { class: 'settings-problem' }, remote.problem),
   ], act(`Remove ${remote.name}`, () => removePlace(remote), { icon: 'trash', iconOnly: true, kind: 'quiet' }));
@@ -83,12 +84,12 @@ function deviceRow(device, act) {
 export function syncSection(signal) {
   const overview = h('div');
   const act = (label, run, options) => button(label, () => run().finally(refresh), options);
-  const refresh = live(overview, signal, () => api.get('/status'), (status) => h('div', { class: 'stack' },
+  const refresh = live(overview, signal, reloadStatus, (status) => h('div', { class: 'stack' },
     banners(status),
     group('Places',
       status.remotes.map((remote) => placeRow(remote, act)),
       row(status.remotes.length > 0 ? 'Another place' : 'No copy anywhere else',
-        'A disk, a synced folder, an S3 bucket or a WebDAV server.',
+        'A disk, a synced folder, an S3 bucket, a WebDAV server or a relay.',
         status.remotes.length > 0 && act('Sync now', syncNow, { icon: 'sync' }),
         act('Add a place', addPlace, { icon: 'plus' }))),
     group('Devices',
