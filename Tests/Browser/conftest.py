@@ -8,6 +8,7 @@ import json
 import os
 import select
 import shutil
+import smtplib
 import subprocess
 import tempfile
 from pathlib import Path
@@ -101,6 +102,50 @@ class Vault:
             server.stdout.close()
         self.run("lock", check=False)
         shutil.rmtree(self.runtime, ignore_errors=True)
+
+
+class Relay:
+    """A relay on loopback that takes mail. `origin` is its address."""
+
+    authserv_id = "mx.relay.example"
+
+    def __init__(self, data):
+        self.data = data
+        mail = ["--lmtp", "127.0.0.1:0", "--mail-domain", "relay.example", "--authserv-id", self.authserv_id]
+        command = [PROGRAMS / "coffer-relay", "serve", "--data", data, "--listen", "127.0.0.1:0", *mail]
+        self.process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True)
+
+    def read_addresses(self):
+        assert select.select([self.process.stdout], [], [], PATIENCE)[0], "the relay printed nothing"
+        self.origin, lmtp = (self.process.stdout.readline().strip() for _ in range(2))
+        self.lmtp_port = int(lmtp.rpartition(":")[2])
+
+    def invite(self):
+        command = [PROGRAMS / "coffer-relay", "invite", "--data", self.data]
+        return subprocess.run(command, check=True, capture_output=True, text=True, timeout=PATIENCE).stdout.strip()
+
+    def register(self, vault):
+        vault.run("remote", "add", "home", self.origin, "--invite-file", vault.write("invite", self.invite()))
+
+    def files(self):
+        return {path for path in self.data.rglob("*") if path.is_file()}
+
+    def deliver(self, address, *messages):
+        with smtplib.LMTP("127.0.0.1", self.lmtp_port, "localhost", timeout=PATIENCE) as client:
+            for message in messages:
+                client.send_message(message, to_addrs=[address])
+
+
+@pytest.fixture
+def relay(tmp_path_factory):
+    """A new relay. Name it before the fixtures that use it, so that it stops after them."""
+    started = Relay(tmp_path_factory.mktemp("relay"))
+    with started.process:
+        try:
+            started.read_addresses()
+            yield started
+        finally:
+            started.process.kill()
 
 
 @pytest.fixture
