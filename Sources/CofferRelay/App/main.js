@@ -28,15 +28,13 @@ function showProblem(error) {
   control.select?.();
 }
 
-function showShare({ files, others, whole }) {
+function showShare({ files, whole }) {
   const rows = document.createDocumentFragment();
   for (const file of files) rows.append(fileRow(file, files.length === 1));
   element('files').replaceChildren(rows);
-  element('others').hidden = others.length === 0;
-  element('others').textContent = `Without a file of their own: ${others.join(', ')}. `
-    + 'They are in manifest.json, which “Save everything” includes.';
+  element('everything').hidden = files.length < 2;
   element('everything').onclick = () => save('coffer-share.tar', whole);
-  const what = files.length > 0 ? counted(files.length, 'file') : counted(others.length, 'item');
+  const what = counted(files.length, 'file');
   show('share', `${what} shared with you`, 'Save what you need before you leave. The link may not open again.');
 }
 

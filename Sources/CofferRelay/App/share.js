@@ -22,8 +22,7 @@ async function manifestItems(manifest) {
 
 /**
  * @param {Blob} tar
- * @returns {Promise<{files: SharedFile[], others: string[], whole: Blob}>} `others` are the titles of the items that
- *   are only in the manifest, such as codes and cards.
+ * @returns {Promise<{files: SharedFile[], whole: Blob}>}
  */
 export async function readShare(tar) {
   const { members, whole } = await readTar(tar);
@@ -38,5 +37,5 @@ export async function readShare(tar) {
     const [name, title] = [legible(path.split('/').at(-1)), about.get(path) ?? ''];
     return { name, about: [name, name.replace(/\.[^.]*$/, '')].includes(title) ? '' : title, content };
   });
-  return { files, others: items.filter((item) => !members.has(item.file)).map(titleOf), whole };
+  return { files, whole };
 }
