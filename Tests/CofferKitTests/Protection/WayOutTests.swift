@@ -1,5 +1,6 @@
 import CofferSamples
 import CofferStore
+import CofferSync
 import CofferTestSupport
 import Testing
 
@@ -29,6 +30,8 @@ struct WayOutTests {
         let other: Space
         let confirmation: CofferKit.Confirmation
         let scratch: Scratch
+        /// A link to the PDF, from before it had any mark.
+        var link = ""
 
         var all: [Item.ID] { [pdf, picture, note, code, card] }
         var fresh: String { scratch["out-\(Item.ID.random())"] }
@@ -107,6 +110,9 @@ struct WayOutTests {
             ),
             ("code export", .secretExport, { done(try $0.codeEntries(confirmation: $1.confirmation)) }),
             ("share", .share, { done(try $0.share([$1.pdf], to: $1.fresh, sealedTo: seal)) }),
+            ("link", .share, { done(try $0.createLink(to: [$1.pdf], options: LinkOptions(seconds: 60))) }),
+            ("link renewal", .share, { done(try $0.renewLink($1.link, seconds: 7200)) }),
+            ("link list", .details, { space, _ in Self.shown(try space.links().contains { $0.items[0].size > 0 }) }),
             ("backup", .whole, { done(try $0.backUp(to: $1.fresh)) }),
             ("audit export", .whole, { done(try $0.exportAudit(to: $1.fresh)) }),
             ("new remote", .whole, { done(try $0.addRemote("\(Item.ID.random())", location: $1.fresh)) }),
@@ -145,7 +151,7 @@ struct WayOutTests {
         return isShut ? closed : .given
     }
 
-    func stock(_ fixture: Fixture, with marking: Marking) throws -> Subjects {
+    func stock(_ fixture: Fixture, with marking: Marking, relay: RelayServer? = nil) throws -> Subjects {
         let space = try fixture.confirmed()
         let sheet = Sheet("Heading", ["a quokka"], width: 200, height: 120)
         var (draft, card) = (NoteDraft(title: "Note", text: "quokka"), CardEdit())
@@ -153,13 +159,17 @@ struct WayOutTests {
             .init(name: "a.bin", content: .file(path: try fixture.scratch.write("a.bin", "text"), range: nil))
         ]
         (card.details.title, card.secrets) = ("Card", ["number": "4111111111111111"])
-        let items = Subjects(
+        var items = Subjects(
             pdf: try fixture.add("paper.pdf", SamplePDF.make([[.type(sheet)]]), reads: true).id,
             picture: try fixture.add("picture.png", Scan(sheet).encoded(as: ".png"), reads: true).id,
             note: try space.addNote(draft).id,
             code: try space.addCodes([CodeEntry(uri: "otpauth://totp/example:me?secret=JBSWY3DPEHPK3PXP")]).added[0].id,
             card: try space.addCard(card).id, other: try fixture.addHiddenSpace().space,
             confirmation: try space.didConfirm(), scratch: fixture.scratch)
+        if let relay {
+            try space.addRemote("relay", location: relay.url, invite: relay.invite())
+            items.link = try space.createLink(to: [items.pdf], options: LinkOptions(seconds: 7200)).link.id
+        }
         try space.change { try $0.set([Assignment(.kind, Item.Kind.photo.rawValue)], on: .item(items.picture)) }
         var details = ItemEdit()
         (details.folder, details.addedTags, details.type) = (
@@ -181,8 +191,8 @@ struct WayOutTests {
 
     @Test(arguments: Marking.allCases)
     func everyWayOutObeysEveryMarkAndMode(marking: Marking) throws {
-        let fixture = try Fixture(TestMachine().surroundings)
-        let items = try stock(fixture, with: marking)
+        let fixture = try Fixture(Vault(syncingAt: FilePath(""), surroundings: TestMachine().surroundings).surroundings)
+        let items = try stock(fixture, with: marking, relay: RelayServer.shared.get())
         let open = try fixture.confirmed()
         if marking == .byPassword { try open.confirm(password: Passphrase("folder"), ofFolder: "Papers/2024") }
         for mode in [Mode.home, .away, .travel, .maximum] {

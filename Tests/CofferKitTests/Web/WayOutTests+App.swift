@@ -20,7 +20,8 @@ extension WayOutTests {
                 }
                 let answer = try client.bytes(
                     route.replacing("ID", with: id).replacing("/N", with: "/1"),
-                    body.replacing("ID", with: id).replacing("FRESH", with: items.fresh))
+                    body.replacing("ID", with: id).replacing("FRESH", with: items.fresh).replacing(
+                        "LINK", with: items.link))
                 return Self.shown(sign.map { answer.holds($0.utf8) } ?? !answer.isEmpty)
             }
             return (route, kind, run)
@@ -38,6 +39,9 @@ extension WayOutTests {
             way("POST items/ID/pages/N/words", .opening), way("GET items/ID/corners", .opening, of: \.picture),
             way("GET notes/ID", .opening, of: \.note), way("GET notes/ID/history", .opening, of: \.note),
             way("GET cards/ID", .appSecret, of: \.card, sign: "4111111111111111"),
+            way("POST links", .share, #"{"items": ["ID"], "expires": "1m"}"#, sign: "/link#v1."),
+            way("POST links/renew", .share, #"{"id": "LINK", "expires": "2h"}"#),
+            way("GET links", .details, sign: "zanzibar"),
             way("POST backup", .whole, #"{"to": "FRESH"}"#), way("POST audit/export", .whole, #"{"to": "FRESH"}"#),
             (
                 "POST remotes", .whole,
@@ -96,7 +100,8 @@ extension WayOutTests {
             folders/rename albums/rename albums/create albums/delete albums/add albums/remove receive receive/stop scan \
             pdf/merge pdf/split pdf/arrange pdf/sign pdf/redact pdf/searchable convert notes notes/ID codes codes/ID \
             codes/import cards cards/ID sync remotes/remove pairing/answer pairing/stop rotate passphrase spaces spaces/erase \
-            duress/set duress/test duress/remove filler device-key folders/marks folders/mark folders/unmark audit
+            duress/set duress/test duress/remove filler device-key folders/marks folders/mark folders/unmark audit \
+            account account/delete account/keep links/revoke inbox inbox/held inbox/accept inbox/discard
             """
         // These are one call to a way of the library, or hand over what an export has let out.
         let passedOn = "conflicts items/move codes/ID/next downloads/N pairing recovery/sheet recovery/shares"

@@ -1,0 +1,100 @@
+import CofferTestSupport
+import Foundation
+import Testing
+
+/// Accounts and sync, with the real relay.
+struct RelayTests {
+    @Test func anInviteMakesOneAccountWhichThePhraseAloneFindsAgain() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        #expect(try shell.counts("a sync") == [0, 0, 0, 0])
+        try shell.recover("b", from: relay.url)
+        try shell.run("b cat scan | cmp - in/scan.bin && b verify --remote origin")
+        #expect(try shell.run("b account status --json").object["used"] as? Int ?? 0 > 300_000)
+
+        try shell.run("c init \(Shell.cheap) > other && c remote add r $(cat url)", exits: 1, saying: "--invite-file")
+        try shell.run("c remote add r $(cat url) --invite-file invite", exits: 1, saying: "wrong, used or expired")
+        try shell.run("c remote add r http://relay.invalid --invite-file invite", exits: 1, saying: "by https")
+        try shell.run("c link ls", exits: 1, saying: "needs a relay")
+    }
+
+    @Test func rotationShutsOutADeviceAndTheOthersPairAgainThroughTheRelay() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        try shell.run(DeviceTests.pairing("b", host: "--via relay", guest: "--from $(cat url)"), saying: "has joined")
+        try shell.writeMail("Early", from: "ann@good.example")
+        try shell.run("a inbox on > address && post $(cat address) < Early && echo mine | b note new Unsynced")
+        try shell.run("a rotate --no-fetch --yes > new-phrase")
+        try shell.run("b sync", exits: 1, saying: "moved to a new key")
+        try shell.run("b link ls", exits: 1, saying: "moved to a new key")
+        try shell.recover("c", from: relay.url, exits: 1, saying: "moved to a new key")
+
+        try shell.writeMail("Late", from: "ann@good.example")
+        try shell.run("post $(cat address) < Late")
+        try shell.run(DeviceTests.pairing("b", host: "--via relay"))
+        try shell.run("mv new-phrase phrase")
+        try shell.recover("c", from: relay.url)
+        #expect(try shell.titles(on: "c") == ["Early", "Late", "Unsynced", "lease", "scan"])
+    }
+
+    @Test func aRotationThatCouldNotReachTheRelayIsFinishedByALaterSync() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        try shell.run("a remote rm relay && a rotate --yes > second && a rotate --yes > third")
+        try shell.recover("b", from: relay.url)
+        try shell.run("a remote add relay $(cat url) && a sync && mv third phrase")
+        try shell.run("b sync", exits: 1, saying: "moved to a new key")
+        try shell.recover("c", from: relay.url)
+        #expect(try shell.titles(on: "c") == ["lease", "scan"])
+    }
+
+    @Test func aWatchHearsOfAChangeLongBeforeItsInterval() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        try shell.recover("b", from: relay.url)
+        try shell.run(
+            """
+            b sync --watch --interval 1d 2> told & watch=$!
+            trap 'kill $watch; wait $watch' EXIT
+            hears() { for _ in $(seq 2400); do [ $(grep -c 'received [1-9]' told) -ge $1 ] && return; sleep 0.1; done; false; }
+            until [ -s told ]; do kill -0 $watch || exit; sleep 0.1; done
+            echo 1 | a note new First && a sync && hears 1 && heard=$(grep -c 'received [1-9]' told) &&
+            echo 2 | a note new Second && a sync && hears $((heard + 1))
+            """)
+        #expect(try shell.titles(on: "b").contains("First"))
+    }
+
+    @Test func deletingAnAccountEndsItsLinksAndShowsOnEveryDeviceUntilOneCancels() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        try shell.recover("b", from: relay.url)
+        try shell.run("a link create lease --expires 1d > link && a account delete", exits: 2, saying: "--yes")
+        #expect(try shell.run("a account delete --yes --json").object["deletion"] is String)
+        try shell.run("coffer link open --to out < link", exits: 1, saying: "revoked")
+        try shell.run("b sync", saying: "will be deleted")
+        #expect(try shell.run("b status").text.contains("WILL BE DELETED"))
+        try shell.run("b account delete --cancel")
+        #expect(try !shell.run("a sync").errors.contains("deleted") && !shell.run("a status").text.contains("DELETED"))
+    }
+
+    @Test func aFullAccountSaysSoAndAPinnedKeyIsTheOnlyOneTrusted() throws {
+        let keys = try Shell(bare: true)
+        let pins = try keys.run(
+            """
+            for name in own other; do
+                openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=relay -keyout $name.key -out $name.pem
+                echo pin=sha256//$(openssl pkey -in $name.key -pubout -outform der | openssl dgst -sha256 -binary | base64)
+            done
+            """
+        ).text.split(separator: "\n")
+        let relay = try RelayServer(["--tls-cert", keys.scratch["own.pem"], "--tls-key", keys.scratch["own.key"]])
+        let shell = try Shell.devices(
+            on: relay, invite: relay.invite("--quota", "1M"), options: "--credentials-file <(echo \(pins[0]))")
+        try shell.recover("b", from: relay.url, exits: 1, saying: "not trusted")
+        try shell.recover(
+            "b", from: "\(relay.url) --credentials-file <(echo \(pins[1]))", exits: 1, saying: "another key")
+        try shell.scratch.write("large", noise(2 << 20))
+        try shell.run("a add large --no-read && a sync", exits: 1, saying: "quota")
+        try shell.run("a link create large --expires 1h", exits: 1, saying: "quota")
+    }
+}
