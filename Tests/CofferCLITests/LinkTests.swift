@@ -52,7 +52,7 @@ struct LinkTests {
         let renewed = try shell.run("b link renew \(id) --expires 2d --json").object
         #expect(renewed["expires"] as? String ?? "" > made["expires"] as? String ?? "z")
         try shell.run(
-            "b mark lease --as privileged && b link renew \(id) --expires 2d", exits: 6, saying: "never shared")
+            "b mark lease --privileged && b link renew \(id) --expires 2d", exits: 6, saying: "never shared")
         try shell.run("a rm lease && a purge --yes && a link renew \(id) --expires 2d", exits: 6, saying: "purged")
         try shell.run("b mode travel && b link revoke \(id)")
         try shell.run("echo \(url) | coffer link open --to out", exits: 1, saying: "revoked")
