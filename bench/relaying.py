@@ -6,6 +6,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -66,16 +67,18 @@ def many_clients() -> Iterator[Result]:
                 list(pool.map(lambda vault: new_device(vault, url), vaults))
             # They all wait for the end of one pipe, so that they start together.
             gate, opener = os.pipe()
-            commands = [["sh", "-c", f"read _; exec coffer --vault {vault} sync >/dev/null"] for vault in vaults]
+            commands = [["sh", "-c", f"read _; exec coffer --vault {vault} sync >{vault}.log 2>&1"] for vault in vaults]
             clients = [subprocess.Popen(command, stdin=gate) for command in commands]
             start = time.perf_counter()
             os.close(opener)
             os.close(gate)
-            errors = sum(client.wait() != 0 for client in clients)
+            failed = [vault for vault, client in zip(vaults, clients) if client.wait() != 0]
             seconds = time.perf_counter() - start
         finally:
             shell('for vault in device-*/; do coffer --vault "$vault" lock; done')
-        errors += failures(url)
+        for vault in failed:
+            print(Path(f"{vault}.log").read_text(), end="", file=sys.stderr)
+        errors = len(failed) + failures(url)
         peak = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
     used = [int(line.split()[1]) for line in shell("coffer-relay accounts --data relay").splitlines()[1:]]
     if len(used) != CLIENTS or (min(used) < sum(sizes) and not errors):
