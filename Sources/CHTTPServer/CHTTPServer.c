@@ -10,7 +10,8 @@
 #define FUNCTIONS(each)                                                                                    \
     each(start_daemon) each(stop_daemon) each(lookup_connection_value) each(create_response_from_callback) \
     each(add_response_header) each(queue_response) each(destroy_response) each(quiesce_daemon)             \
-    each(get_connection_info) each(get_connection_values) each(create_response_from_fd_at_offset64)
+    each(get_connection_info) each(get_connection_values) each(create_response_from_fd_at_offset64)        \
+    each(set_connection_option)
 
 #define DECLARE(name) __typeof__(MHD_##name) *name;
 static struct { FUNCTIONS(DECLARE) } mhd;
@@ -56,7 +57,12 @@ static enum MHD_Result on_step(void *context, struct MHD_Connection *connection,
     const coffer_http_handler *handler = context;
     const size_t taken = *size;
     *size = 0;
-    return *link && handler->step(*link, connection, method, path, part, taken) ? MHD_YES : MHD_NO;
+    // The handler's time is not the client's silence. Turning the time-out on again starts it anew.
+    const unsigned idle = mhd.get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_TIMEOUT)->connection_timeout;
+    mhd.set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, 0u);
+    const bool goes_on = *link && handler->step(*link, connection, method, path, part, taken);
+    mhd.set_connection_option(connection, MHD_CONNECTION_OPTION_TIMEOUT, idle);
+    return goes_on ? MHD_YES : MHD_NO;
 }
 
 static void on_end(void *context, struct MHD_Connection *connection, void **link, enum MHD_RequestTerminationCode code) {

@@ -78,12 +78,13 @@ final class Link {
     /// No answer can be given in the middle of a body, so a failure waits for its end.
     private func take(_ part: UnsafeRawBufferPointer) -> Bool {
         received += part.count
-        service.roster.credit(part.count, to: socket)
-        reception = reception?.flatMap { reception in
-            Result {
-                guard received <= reception.limit else { throw Reception.Excess(limit: reception.limit) }
-                try reception.append(part)
-                return reception
+        service.roster.crediting(part.count, to: socket) {
+            reception = reception?.flatMap { reception in
+                Result {
+                    guard received <= reception.limit else { throw Reception.Excess(limit: reception.limit) }
+                    try reception.append(part)
+                    return reception
+                }
             }
         }
         return received <= limit + Self.drained

@@ -67,12 +67,12 @@ final class Roster: Sendable {
         }
     }
 
-    /// Part of a body buys time, but none can be saved up.
-    func credit(_ size: Int, to socket: Int32) {
-        state.update { state in
-            let deadline = state.entries[socket]?.deadline.map { min($0 + time(for: size), patience) }
-            state.entries[socket]?.deadline = deadline
-        }
+    /// Stops the clock while the server deals with part of a body. The part buys time, but none can be saved up.
+    func crediting(_ size: Int, to socket: Int32, during work: () -> Void) {
+        let left = state.update { $0.entries[socket]?.deadline.take() }.map(ContinuousClock.now.duration)
+        work()
+        let deadline = left.map { min(.now + $0 + time(for: size), patience) }
+        state.update { $0.entries[socket]?.deadline = deadline }
     }
 
     func cutOffOverdue() {

@@ -4,13 +4,14 @@ import json
 import os
 import re
 import select
+import sqlite3
 import ssl
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 
 from backing import ROOT, eventually
-from relay import Reply, Request
+from relay import Relay, Reply, Request
 
 ID, CHECK = "ab" * 16, "cd" * 32
 
@@ -169,6 +170,19 @@ def test_clients_that_stall_or_trickle_are_cut_off_but_a_watcher_and_a_steady_up
         steady.sendall(upload.body[sent:])
         assert Reply.read(steady).status == 204
         assert Reply.read(watcher).json == {"cursor": 1}
+
+
+def test_the_time_that_the_relay_itself_takes_is_not_held_against_a_client(tmp_path):
+    with closing(Relay(tmp_path)) as relay:
+        request = relay.start("--timeout", "2s").account().prepare("PUT", "/v1/objects/a", bytes(100_000))
+        with closing(sqlite3.connect(tmp_path / "data/relay.db")) as writer, relay.nodes[0].connect() as connection:
+            writer.execute("BEGIN IMMEDIATE")
+            connection.sendall(request.head)
+            time.sleep(2.5)
+            writer.rollback()
+            time.sleep(0.2)
+            connection.sendall(request.body)
+            assert Reply.read(connection).status == 204
 
 
 def test_it_speaks_tls_itself_and_gives_the_pin_of_its_key(relay, owner, tmp_path):
