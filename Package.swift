@@ -86,7 +86,7 @@ let package = Package(
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 
         .target(
-            name: "CofferRelayMail", dependencies: ["CofferRelayMessages", "CGMime", "CSystem"],
+            name: "CofferRelayMail", dependencies: ["CofferRelayMessages", "CofferSandbox", "CGMime", "CSystem"],
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 
         .systemLibrary(name: "CPostgres", providers: [.apt(["libpq-dev"])]),

@@ -1,5 +1,4 @@
 #include <gmime/gmime.h>
-#include <malloc.h>
 
 // The casts are macros, which Swift does not import. Each gives NULL for an object of another type.
 static inline GMimeMultipart *coffer_mime_multipart(GMimeObject *object) {
@@ -20,11 +19,6 @@ static inline GByteArray *coffer_mime_written(GMimeStream *memory) {
     return g_mime_stream_mem_get_byte_array(GMIME_STREAM_MEM(memory));
 }
 
-// For the whole process. Each thread's heap would otherwise stay as large as the largest message that it has seen.
-static inline void coffer_return_large_blocks(void) {
-    mallopt(M_MMAP_THRESHOLD, 2 << 20);
-    mallopt(M_TRIM_THRESHOLD, 4 << 20);
-}
 static inline void coffer_mime_disown(GMimeStream *memory) {
     g_mime_stream_mem_set_owner(GMIME_STREAM_MEM(memory), FALSE);
 }

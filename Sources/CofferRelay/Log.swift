@@ -10,9 +10,13 @@ struct Trouble: Error, CustomStringConvertible {
 
 /// Lines on standard error. They name routes and causes, and never keys, links, objects or addresses.
 enum Log {
+    /// Kept open, so that a lack of descriptors can itself be logged.
+    private static let errors = File(descriptor: STDERR_FILENO, path: FilePath("the log"))
+    private static let results = File(descriptor: STDOUT_FILENO, path: FilePath("the output"))
+
     static func note(_ message: String) {
         // There is nowhere to report that the log cannot be written.
-        try? write("coffer-relay: \(message)", to: STDERR_FILENO)
+        try? errors.write(Array("coffer-relay: \(message)\n".utf8))
     }
 
     /// Runs work whose failure nobody waits to hear of.
@@ -21,11 +25,7 @@ enum Log {
     }
 
     /// A line of the program's result, on standard output.
-    static func output(_ line: String) throws { try write(line, to: STDOUT_FILENO) }
-
-    private static func write(_ line: String, to descriptor: Int32) throws {
-        try File(descriptor: dup(descriptor), path: FilePath("the output")).write(Array((line + "\n").utf8))
-    }
+    static func output(_ line: String) throws { try results.write(Array((line + "\n").utf8)) }
 }
 
 /// Seconds since 1970.

@@ -2,6 +2,8 @@
 enum MailLimits {
     static let messageBytes = 25_000_000
     static let attachments = 20
+    /// How many signatures are not counted as attachments.
+    static let signatures = 4
 
     static let sessions = 8
     static let recipients = 100
@@ -18,10 +20,12 @@ enum MailLimits {
     /// A message that is written out again can grow, and must still fit a letter.
     static let rewrittenBytes = 50_000_000
 
-    /// Lines that begin as a boundary does.
-    static let boundaries = 5000
-    /// The header fields of all parts together.
-    static let fields = 10_000, headerBytes = 1 << 20
-    /// The commas, colons and semicolons in one field of addresses or parameters.
-    static let separators = 1000
+    /// How much is read for a message's sender and results, when the header is read by itself.
+    static let headerBytes = 1 << 20
+
+    /// What a cover holds: lengths in scalars, and how many names are in each of its lists.
+    static let subjectLength = 1000, addressLength = 254, nameLength = 200, listedNames = 100
+
+    /// The examiner's address space and processor time, and how long it is waited for.
+    static let examinerBytes = 512 << 20, examinerSeconds = 10, examinerPatience = Duration.seconds(120)
 }

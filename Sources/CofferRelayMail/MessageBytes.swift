@@ -38,10 +38,7 @@ final class MessageBytes {
 }
 
 enum GMimeLibrary {
-    private static let started: Void = {
-        g_mime_init()
-        coffer_return_large_blocks()
-    }()
+    private static let started: Void = g_mime_init()
 
     static func start() { started }
 }

@@ -36,4 +36,13 @@ func mail(_ content: String = body, from: String = "Ann <ann@good.example>", sub
     "From: \(from)\r\nSubject: \(subject)\r\nMIME-Version: 1.0\r\n" + content
 }
 
-func arrival(_ text: String) -> Arrival { Arrival(MessageBytes(text), authservID: "MX.relay.example", at: 7) }
+/// As the examiner would, but in this process. Tests/Relay has the messages that need a process of their own.
+func examineHere(_ message: MessageBytes) -> Examination {
+    guard let whole = Findings.ofWhole(message) else { return (Findings.ofHeader(of: message), nil) }
+    return (whole.findings, whole.message)
+}
+
+func arrival(_ text: String, authservID: String? = "MX.relay.example") -> Arrival {
+    let message = MessageBytes(text)
+    return Arrival(message, examineHere(message), authservID: authservID, at: 7)
+}

@@ -109,35 +109,28 @@ private func expectDropped(_ part: String, sourceLocation: SourceLocation = #_so
 
     @Test func attachmentsAreCountedAsTheClientFilesThem() {
         let logo = "Content-ID: <a>\r\n" + part("image/png", "inline")
+        let signature = part("application/pgp-signature", "attachment; filename=a.pdf")
+        let signed = multipart([body, signature], "signed", boundary: "signed")
         let uncounted = [
             multipart(Array(repeating: logo, count: 30), "related", boundary: "related"), body,
-            part("application/pgp-signature", "attachment"),
+            signed,
         ]
         func isTaken(_ files: Int, _ others: [String]) -> Bool {
             arrival(mail(multipart(Array(repeating: file("a.pdf"), count: files) + others))).message != nil
         }
         #expect(isTaken(20, uncounted))
         #expect(!isTaken(21, []))
+        #expect(!isTaken(20, [signature]))
+        #expect(!isTaken(20, [multipart([body, signature, signature], "signed", boundary: "signed")]))
+        #expect(isTaken(20, Array(repeating: signed, count: 4)) && !isTaken(20, Array(repeating: signed, count: 5)))
         #expect(!isTaken(20, [file("a.exe")]))
         #expect(!isTaken(19, [forwarded(mail(file("a.pdf")))]))
     }
 
-    @Test func aMessageTooCostlyToParseIsOverTheLimitsButKeepsItsSender() {
-        let groups = "To: " + String(repeating: "a:", count: 200_000) + "\r\n"
-        let contents = [
-            multipart(Array(repeating: body, count: 1001)), multipart(Array(repeating: "", count: 5001)),
-            multipart([String(repeating: "a: b\r\n", count: 10_001)]), forwarded(forwarded(groups)),
-            multipart(["\r\n" + groups], "digest"),
-        ]
-        for content in contents {
-            let result = arrival(mail(content))
-            #expect(result.message == nil)
-            #expect(result.cover.sender == "ann@good.example")
-        }
-        #expect(arrival(groups + mail()).message == nil)
-        let styles = "\r\n-->\r\ncolor: red;\r\n" + String(repeating: "  <p style='a:b;c:d'>\r\n", count: 1000)
-        #expect(arrival(mail("Content-Type: text/html\r\n" + styles)).message != nil)
-        #expect(arrival(mail(multipart([body + String(repeating: "a: b\r\n", count: 10_001)]))).message != nil)
+    @Test func aMessageOfTooManyPartsIsOverTheLimitsButKeepsItsSender() {
+        let result = arrival(mail(multipart(Array(repeating: body, count: 1001))))
+        #expect(result.message == nil)
+        #expect(result.cover.sender == "ann@good.example")
     }
 
     @Test func theCoversTextsAreShortPlainLines() {

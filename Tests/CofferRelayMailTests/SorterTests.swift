@@ -27,9 +27,13 @@ private struct RecordingPostbox: Postbox {
     func noteDiscarded(at name: String) { events.update { $0.append("\(name) counted") } }
 }
 
-private func sort(_ text: String, for names: [String]) -> (failed: Set<String>, events: [String], log: [String]) {
+private func sort(
+    _ text: String, for names: [String], examine: @escaping (MessageBytes) throws -> Examination = examineHere
+) -> (failed: Set<String>, events: [String], log: [String]) {
     let (postbox, log) = (RecordingPostbox(), Shared<[String]>([]))
-    let sorter = Sorter(settings: MailSettings(domain: "relay.example", authservID: "mx"), postbox: postbox) { line in
+    let sorter = Sorter(
+        settings: MailSettings(domain: "relay.example", authservID: "mx"), postbox: postbox, examine: examine
+    ) { line in
         log.update { $0.append(line) }
     }
     return (sorter.take(MessageBytes(text), for: names, at: 0), postbox.events.value.sorted(), log.value)
@@ -51,6 +55,23 @@ private func sort(_ text: String, for names: [String]) -> (failed: Set<String>, 
             for: ["anyone", "approved", "hold", "unknown"])
         #expect(outcome.events == events)
         #expect(outcome.failed == [])
+    }
+
+    @Test func withoutAnExaminerEveryAddressIsDeferred() {
+        let outcome = sort(mail(), for: ["anyone", "unknown"]) { _ in throw Examiner.Unavailable(reason: "none") }
+        #expect(outcome.failed == ["anyone", "unknown"] && outcome.events == [])
+    }
+
+    @Test(arguments: [(100, "anyone delivered"), (101, "anyone counted"), (900, "anyone counted")])
+    func aCoverIsBoundedAndNeverDefersMail(names: Int, event: String) {
+        let name = String(repeating: "\u{1F600}", count: 196)
+        let pictures = [".zip", ".exe"].flatMap { suffix in
+            repeatElement(
+                "Content-ID: <a>\r\n" + part("image/png", "inline; filename=\"\(name + suffix)\""),
+                count: suffix == ".zip" ? names : 100)
+        }
+        let outcome = sort(mail(multipart(pictures, "related")), for: ["anyone", "unknown"])
+        #expect(outcome.failed == [] && outcome.events == [event] && outcome.log == [])
     }
 
     @Test func aFailureDefersOnlyItsOwnAddressAndIsLoggedWithoutIt() {

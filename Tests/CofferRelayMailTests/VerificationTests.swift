@@ -90,6 +90,6 @@ private func verifies(_ results: String) -> Bool {
     }
 
     @Test func withoutAnAuthservIDNobodyIsVerified() {
-        #expect(!Arrival(MessageBytes(ours + mail()), authservID: nil, at: 0).cover.verified)
+        #expect(!arrival(ours + mail(), authservID: nil).cover.verified)
     }
 }

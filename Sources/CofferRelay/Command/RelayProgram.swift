@@ -1,10 +1,12 @@
 import CSystem
+import CofferRelayMail
 import CofferStore
 import Glibc
 
 package enum RelayProgram {
     /// Exits with 2 for wrong usage, and 1 for any other failure.
     package static func main() {
+        if CommandLine.arguments.dropFirst() == [Examiner.argument] { Examiner.main() }
         umask(0o077)
         do {
             try systemCall("forbid core dumps of", FilePath("the relay"), coffer_forbid_dumps)

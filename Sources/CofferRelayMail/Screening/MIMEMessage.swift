@@ -5,9 +5,9 @@ final class MIMEMessage {
     let pointer: UnsafeMutablePointer<GMimeMessage>
     let source: MessageBytes
 
-    /// Nil if it is no message, or would cost too much to parse.
+    /// Nil if it is no message.
     init?(_ source: MessageBytes) {
-        guard source.withBytes(ParsingCost.isBearable), let start = source.withBytes(Self.start) else { return nil }
+        guard let start = source.withBytes(Self.start) else { return nil }
         let message = source.withStream { stream in
             g_mime_stream_seek(stream, start, GMIME_STREAM_SEEK_SET)
             let parser = g_mime_parser_new_with_stream(stream)
@@ -51,7 +51,9 @@ final class MIMEMessage {
         guard fields == 1, internet_address_list_length(list) == 1 else { return nil }
         let address = internet_address_list_get_address(list, 0)
         let ascii = String(header: coffer_mime_ascii_address(address))
-        guard ascii.utf8.contains(UInt8(ascii: "@")), ascii.line(limit: 254) == ascii else { return nil }
+        guard ascii.utf8.contains(UInt8(ascii: "@")), ascii.line(limit: MailLimits.addressLength) == ascii else {
+            return nil
+        }
         return (ascii, String(header: coffer_mime_address(address)))
     }
 }

@@ -2,7 +2,8 @@ internal import CGMime
 
 /// One part of a parsed message, which must outlive it.
 ///
-/// What counts as a body and as an attachment follows `MailParts` in the worker, which files the message later.
+/// What counts as a body and as an attachment follows `MailParts` in the worker, which files the message later. A
+/// signature's type alone excuses nothing here, since any file can be given it.
 struct MIMEPart {
     let object: UnsafeMutablePointer<GMimeObject>
 
@@ -33,11 +34,13 @@ struct MIMEPart {
 
     var isBody: Bool { Self.bodies.contains(type) && names.isEmpty && !isAttached }
 
-    /// False for signatures, and for the small pictures that an HTML body shows.
-    func isFiled(size: Int, isRelated: Bool) -> Bool {
+    var hasSignatureType: Bool { Self.signatures.contains(type) }
+
+    /// False for the small pictures that an HTML body shows.
+    func isAttachment(size: Int, isRelated: Bool) -> Bool {
         let isShown =
             isRelated && !isAttached && type.hasPrefix("image/") && g_mime_object_get_content_id(object) != nil
-        return !Self.signatures.contains(type) && !(isShown && size < Self.smallestPicture)
+        return !(isShown && size < Self.smallestPicture)
             && (size > 0 || !names.isEmpty)
     }
 

@@ -2,9 +2,17 @@ internal import CGMime
 
 /// Walks a message and those in it, counts the attachments, and puts a note in the place of each that is dropped.
 struct Screening {
+    /// Where a part lies.
+    private struct Place {
+        /// At any depth in a multipart/related.
+        var isRelated = false
+        /// Second in a multipart/signed.
+        var isOfSignature = false
+    }
+
     private var dropped: [String] = []
     private var archives: [String] = []
-    private var (attachments, parts, budget) = (0, 0, MailLimits.workBytes)
+    private var (attachments, signatures, parts, budget) = (0, 0, 0, MailLimits.workBytes)
     /// The new contents of parts, which do not own them.
     private var contents: [MessageBytes] = []
 
@@ -30,26 +38,21 @@ struct Screening {
 
     private mutating func visit(_ message: UnsafeMutablePointer<GMimeMessage>, depth: Int) {
         guard let body = g_mime_message_get_mime_part(message) else { return }
-        visit(MIMEPart(object: body), depth: depth, isRelated: false) { g_mime_message_set_mime_part(message, $0) }
+        visit(MIMEPart(object: body), depth: depth, place: Place()) { g_mime_message_set_mime_part(message, $0) }
     }
 
     private mutating func visit(
-        _ part: MIMEPart, depth: Int, isRelated: Bool, replace: (UnsafeMutablePointer<GMimeObject>?) -> Void
+        _ part: MIMEPart, depth: Int, place: Place, replace: (UnsafeMutablePointer<GMimeObject>?) -> Void
     ) {
         parts += 1
         guard isWithinLimits, !part.isBody else { return }
-        let name = (part.names.first ?? "").line(limit: 200)
+        let name = (part.names.first ?? "").line(limit: MailLimits.nameLength)
         let shown = name.isEmpty ? "attachment" : name
-        switch kind(of: part, depth: depth, isRelated: isRelated) {
+        switch kind(of: part, depth: depth, place: place) {
         case nil: break
         case .archive: archives.append(shown)
         case let kind?:
-            // Pictures in the body are not counted as attachments, but the cover must stay small.
-            if dropped.count < 5 * MailLimits.attachments {
-                dropped.append(shown)
-            } else {
-                parts = MailLimits.parts + 1
-            }
+            dropped.append(shown)
             let note = coffer_mime_note("[The relay removed \"\(shown)\": \(kind.rawValue).]\r\n")
             replace(note)
             g_object_unref(note)
@@ -57,20 +60,25 @@ struct Screening {
     }
 
     /// Also visits what the part holds, unless it is to be dropped whole.
-    private mutating func kind(of part: MIMEPart, depth: Int, isRelated: Bool) -> AttachmentKind? {
+    private mutating func kind(of part: MIMEPart, depth: Int, place: Place) -> AttachmentKind? {
         if let multipart = coffer_mime_multipart(part.object) {
             guard depth < MailLimits.nesting else { return .unchecked }
-            let isRelated = isRelated || part.type == "multipart/related"
+            let isRelated = place.isRelated || part.type == "multipart/related"
             for index in 0..<max(0, g_mime_multipart_get_count(multipart)) {
                 guard let child = g_mime_multipart_get_part(multipart, index) else { continue }
-                visit(MIMEPart(object: child), depth: depth + 1, isRelated: isRelated) {
+                let place = Place(isRelated: isRelated, isOfSignature: index == 1 && part.type == "multipart/signed")
+                visit(MIMEPart(object: child), depth: depth + 1, place: place) {
                     g_object_unref(g_mime_multipart_replace(multipart, index, $0))
                 }
             }
             return nil
         }
         guard let content = part.content(within: &budget) else { return .unchecked }
-        if part.enclosed != nil || part.isFiled(size: content.count, isRelated: isRelated) { attachments += 1 }
+        if place.isOfSignature, part.hasSignatureType, signatures < MailLimits.signatures {
+            signatures += 1
+        } else if part.enclosed != nil || part.isAttachment(size: content.count, isRelated: place.isRelated) {
+            attachments += 1
+        }
         let names = part.names.map(AttachmentName.init)
         let kind = content.withBytes { AttachmentKind(names: names, type: part.type, content: $0) }
         let isMessage = ["message/rfc822", "message/global"].contains(part.type) || names.contains(where: \.isMessage)
