@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <linux/tcp.h>
 #include <microhttpd.h>
+#include <netinet/in.h>
 #include <pthread.h>
 #include <strings.h>
 #include <unistd.h>
@@ -140,4 +142,12 @@ bool coffer_http_send_file(void *connection, unsigned status, const char *const 
     struct MHD_Response *response = mhd.create_response_from_fd_at_offset64(size, copy, offset);
     if (!response) close(copy);
     return response && queue(connection, status, headers, response);
+}
+
+bool coffer_http_is_behind(int socket, long *taken) {
+    struct tcp_info info = {0};
+    socklen_t length = sizeof info;
+    if (getsockopt(socket, IPPROTO_TCP, TCP_INFO, &info, &length) != 0) return false;
+    *taken = (long)info.tcpi_bytes_acked;
+    return info.tcpi_unacked > 0 || info.tcpi_notsent_bytes > 0;
 }

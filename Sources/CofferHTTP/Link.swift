@@ -11,6 +11,8 @@ final class Link {
     private let peer: IPAddress
     private var target = ""
     private var reception: Result<Reception, any Error>?
+    /// Kept until it has been sent, and with it whatever it retains.
+    private var answer: Response?
     private var (limit, received) = (0, 0)
 
     private init(_ service: Service, socket: Int32, peer: IPAddress) {
@@ -52,7 +54,8 @@ final class Link {
         }
         service.roster.enter(.work, on: socket)
         if let response = reception.map({ finish($0, of: request) }) ?? begin(request) {
-            service.roster.enter(.reader(of: response.size), on: socket)
+            service.roster.enter(.reader, on: socket)
+            answer = response
             return send(response, on: connection)
         }
         service.roster.enter(.body, on: socket)
@@ -99,7 +102,7 @@ final class Link {
     }
 
     private func end() {
-        (reception, received, target) = (nil, 0, "")
+        (reception, answer, received, target) = (nil, nil, 0, "")
         service.roster.enter(.head, on: socket)
     }
 

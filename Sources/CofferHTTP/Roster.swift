@@ -1,3 +1,4 @@
+import CHTTPServer
 import CofferStore
 import Glibc
 
@@ -12,13 +13,16 @@ final class Roster: Sendable {
         /// The server's own work, which the client cannot hurry.
         case work
         case body
-        case reader(of: Int)
+        case reader
     }
 
     private struct Entry {
         let subscriber: IPAddress
         var deadline: ContinuousClock.Instant?
         var isBusy = false
+        var isReading = false
+        /// How much the client had taken when it was last credited.
+        var taken = 0
     }
 
     private struct State {
@@ -58,12 +62,12 @@ final class Roster: Sendable {
             switch phase {
             case .head: (patience, false)
             case .work: (nil, true)
-            case .body: (patience, true)
-            case .reader(let size): (patience + time(for: size), true)
+            case .body, .reader: (patience, true)
             }
         state.update {
             $0.entries[socket]?.deadline = deadline
             $0.entries[socket]?.isBusy = isBusy
+            $0.entries[socket]?.isReading = phase == .reader
         }
     }
 
@@ -78,10 +82,23 @@ final class Roster: Sendable {
     func cutOffOverdue() {
         let now = ContinuousClock.now
         state.update { state in
+            for (socket, entry) in state.entries where entry.isReading {
+                state.entries[socket] = credited(entry, on: socket)
+            }
             for (socket, entry) in state.entries where entry.deadline ?? now < now {
                 shutdown(socket, Int32(SHUT_RDWR))
             }
         }
+    }
+
+    /// What a reader has taken buys time in the same way. The kernel is asked, since it sends files by itself. A reader
+    /// that has taken all there is waits for the server, and is not behind.
+    private func credited(_ entry: Entry, on socket: Int32) -> Entry {
+        var (entry, taken) = (entry, entry.taken)
+        let isBehind = coffer_http_is_behind(socket, &taken)
+        entry.deadline = isBehind ? entry.deadline.map { min($0 + time(for: taken - entry.taken), patience) } : patience
+        entry.taken = taken
+        return entry
     }
 
     private func time(for size: Int) -> Duration { .seconds(size) / (limits.slowestPace ?? 1) }

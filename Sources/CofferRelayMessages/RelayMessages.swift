@@ -98,7 +98,7 @@ package struct KeyMove: RelayMessage {
 }
 
 package struct AccountState: RelayMessage, Equatable {
-    /// Bytes of objects, links and waiting mail.
+    /// Bytes of objects and links. Letters have limits of their own.
     package var used = 0
     package var quota = 0
     /// When the account will be deleted, if that has been asked for.

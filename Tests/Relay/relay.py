@@ -252,7 +252,7 @@ class Relay:
     def files(self):
         """The names of the stored files."""
         if self.bucket:
-            return set(self.bucket.names(self.name))
+            return set(self.bucket.names(self.name)) - {"relay-id"}
         return {path.name for path in (self.folder / "data/files").glob("*/*")}
 
     def dump(self):

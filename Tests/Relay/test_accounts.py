@@ -119,15 +119,41 @@ def test_a_guest_reaches_only_a_few_small_objects_for_pairing_and_not_for_long(r
     attempts = [(method, "/v1/objects/segments/a") for method in ["GET", "DELETE"]]
     attempts += [("GET", f"/v1/{path}") for path in ["objects", "objects/pairing", "account", "links", "letters"]]
     attempts += [("PUT", f"/v1/guests/{'0' * 64}"), ("PUT", "/v1/account/deletion"), ("PUT", "/v1/objects/a", b"")]
-    attempts += [("POST", "/v1/account/key", guest.move_to(Client(relay))), ("POST", "/v1/account", {"invite": ""})]
+    attempts += [("POST", "/v1/account/key", guest.move_to(Client(relay)))]
     for attempt in attempts:
-        assert guest.request(*attempt).refusal == (403, "forbidden"), attempt
+        assert guest.request(*attempt).refusal == (401, "no-account"), attempt
     for taken in [guest, owner, other]:
         assert other.request("PUT", f"/v1/guests/{taken.key}").refusal == (409, "conflict")
     assert [owner.request("PUT", f"/v1/guests/{secrets.token_hex(32)}").status for _ in range(8)] == [204] * 7 + [403]
 
     relay.sql("UPDATE keys SET expires = expires - 900")
     assert guest.request("GET", "/v1/objects/pairing/1").refusal == (401, "no-account")
+
+
+def test_admitting_a_key_as_a_guest_keeps_it_from_neither_registering_nor_taking_over_an_account(relay, owner):
+    newcomer, new, squatter = Client(relay), Client(relay), relay.account()
+    for client in [newcomer, new]:
+        squatter.ok("PUT", f"/v1/guests/{client.key}")
+    assert newcomer.request("POST", "/v1/account", {"invite": ""}).refusal == (403, "invite")
+    newcomer.ok("POST", "/v1/account", {"invite": relay.invite("--quota", "1M")})
+    assert newcomer.ok("GET", "/v1/account")["quota"] == 1 << 20
+    owner.ok("PUT", "/v1/objects/a", b"kept")
+    owner.ok("POST", "/v1/account/key", owner.move_to(new))
+    assert new.ok("GET", "/v1/objects/a") == b"kept"
+
+
+def test_an_account_leaves_only_so_many_retired_keys_and_tombstones_a_day(relay, owner):
+    for kind, count in [("move", 99), ("link", 999)]:
+        relay.sql(f"""WITH RECURSIVE counted(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counted WHERE n < {count})
+            INSERT INTO tallies SELECT id, '{kind}', created + 86400 FROM accounts, counted""")
+    new = Client(relay)
+    owner.ok("POST", "/v1/account/key", owner.move_to(new))
+    new.ok("DELETE", new.link(b"x")[0])
+    further = [("PUT", f"/v1/links/{'0' * 32}?check={'0' * 64}&seconds=1", b"x")]
+    further += [("POST", "/v1/account/key", new.move_to(Client(relay)))]
+    assert [new.request(*each).refusal for each in further] == [(403, "forbidden")] * 2
+    relay.sql("UPDATE tallies SET expires = expires - 86400")
+    assert [new.request(*each).status for each in further] == [200, 204]
 
 
 def test_a_rotation_shuts_out_the_old_key_its_guests_and_its_unfinished_upload(relay, owner):
@@ -174,7 +200,7 @@ def test_deletion_revokes_links_at_once_can_be_cancelled_and_takes_the_rest_afte
     eventually(lambda: relay.files() == kept)
     assert owner.request("GET", "/v1/account").refusal == (401, "no-account")
     assert other.ok("GET", "/v1/objects/a") == b"kept"
-    tables = ["accounts", "keys", "objects", "letters", "deliveries", "inboxes"]
+    tables = ["accounts", "keys", "objects", "letters", "tallies", "inboxes"]
     assert relay.sql("SELECT " + ", ".join(f"(SELECT COUNT(*) FROM {table})" for table in tables)) == [list("111000")]
 
 
@@ -190,7 +216,7 @@ def test_the_sweep_takes_what_has_had_its_time_and_nothing_else(unstarted):
     owner.link(b"x")
     relay.invite()
     day = 86400
-    lives = dict(nonces=600, invites=7 * day, keys=900, deliveries=day, links=3600, objects=3600, letters=30 * day)
+    lives = dict(nonces=600, invites=7 * day, keys=900, tallies=day, links=3600, objects=3600, letters=30 * day)
     for table, life in lives.items():
         relay.sql(f"UPDATE {table} SET expires = expires - {life}")
     relay.start()

@@ -4,11 +4,13 @@ import json
 import os
 import re
 import select
+import socket
 import sqlite3
 import ssl
 import subprocess
 import time
 from contextlib import closing, suppress
+from pathlib import Path
 
 from backing import ROOT, eventually
 from relay import Relay, Reply, Request
@@ -183,6 +185,34 @@ def test_the_time_that_the_relay_itself_takes_is_not_held_against_a_client(tmp_p
             time.sleep(0.2)
             connection.sendall(request.body)
             assert Reply.read(connection).status == 204
+
+
+def test_a_steady_reader_outlasts_the_timeout_and_one_that_trickles_is_cut_off(unstarted):
+    relay = unstarted.start()
+    owner, node = relay.account(), relay.launch("--timeout", "2s", host=relay.nodes[0].host).wait_until_ready()
+    data = bytes(16 << 20)
+    owner.ok("PUT", "/v1/objects/a", data)
+    with node.connect() as steady, socket.socket() as slow:
+        slow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+        slow.connect(("127.0.0.1", node.port))
+        for connection in [steady, slow]:
+            connection.sendall(owner.prepare("GET", "/v1/objects/a").head)
+        # The server's end leaves the state ESTABLISHED, long before the client has read its way to that news.
+        ends = re.compile(f":{node.port:04X} 0100007F:{slow.getsockname()[1]:04X} 01 ")
+        with steady.makefile("rb") as stream:
+            while stream.readline() != b"\r\n":
+                pass
+            left = len(data)
+            while ends.search(Path("/proc/net/tcp").read_text()):
+                assert left > 0, "a client that trickles was never cut off"
+                slow.recv(100)
+                left -= len(stream.read(min(left, 1 << 18)))
+                time.sleep(0.1)
+            while left > len(data) // 2:
+                assert len(stream.read(1 << 18)) == 1 << 18
+                left -= 1 << 18
+                time.sleep(0.1)
+            assert len(stream.read(left)) == left
 
 
 def test_it_speaks_tls_itself_and_gives_the_pin_of_its_key(relay, owner, tmp_path):

@@ -70,7 +70,8 @@ def test_making_a_link_can_be_repeated_and_keeps_to_its_bounds(relay):
     owner = relay.account("--quota", "4K")
     link, opening = owner.link(b"first")
     check = hashlib.sha256(bytes.fromhex(opening["verifier"])).hexdigest()
-    assert owner.ok("PUT", f"{link}?check={check}&seconds=3600", b"again!")["size"] == 5
+    assert owner.ok("PUT", f"{link}?check={check}&seconds=3600", b"again")["size"] == 5
+    assert owner.request("PUT", f"{link}?check={check}&seconds=3600", b"longer").refusal == (409, "conflict")
     assert owner.request("PUT", f"{link}?check={'0' * 64}&seconds=3600", b"x").refusal == (409, "conflict")
     new = f"/v1/links/{'0' * 32}?check={check}"
     assert owner.request("PUT", f"{new}&seconds=1", b"x").refusal == (507, "quota")
@@ -78,3 +79,16 @@ def test_making_a_link_can_be_repeated_and_keeps_to_its_bounds(relay):
         assert owner.request("PUT", new + terms, b"x").refusal == (400, "invalid")
     assert owner.request("POST", f"{link}/renewal", {"seconds": 604801}).refusal == (400, "invalid")
     eventually(lambda: len(relay.files()) == 1)
+
+
+def test_the_id_of_a_link_that_has_ended_is_never_given_out_again(relay, owner):
+    expired, _ = owner.link(b"x")
+    relay.sql("UPDATE links SET expires = expires - 3600")
+    (revoked, _), (used, opening) = owner.link(b"x"), owner.link(b"x", opens=1)
+    owner.ok("DELETE", revoked)
+    assert relay.request("POST", f"{used}/opening", opening).status == 200
+    other = relay.start().account()
+    eventually(lambda: not relay.sql("SELECT 1 FROM links"))
+    for link in [expired, revoked, used]:
+        assert other.request("PUT", f"{link}?check={'0' * 64}&seconds=60", b"forged").refusal == (409, "conflict")
+        assert link.split("/")[-1] not in str(relay.sql("SELECT * FROM tombstones"))

@@ -7,6 +7,7 @@ import io
 import json
 import mailbox
 import re
+import resource
 import secrets
 import smtplib
 import subprocess
@@ -15,6 +16,7 @@ import zipfile
 from contextlib import closing
 from dataclasses import dataclass
 from email.message import EmailMessage
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -227,6 +229,41 @@ def test_a_dump_holds_no_plaintext(relay):
     assert found() == words
 
 
+def test_a_message_that_kills_or_exhausts_the_parser_is_discarded_like_any_other(relay):
+    inbox, head = Inbox(relay, "approved"), f"From: {FRIEND}\r\n".encode()
+    digest = head + b"Content-Type: multipart/digest; boundary=b\r\n\r\n--b\r\nContent-Type: x\r\n\r\n"
+    groups, fields = b"To:" + (b" " + b"a:" * 450 + b"\r\n") * 600, b"a:b\r\n" * 4_000_000
+    for inner in [groups, fields]:
+        deliver(relay, digest + inner + b"\r\nx\r\n--b--\r\n", inbox.address, f"nobody@{DOMAIN}")
+    deliver(relay, compose().as_bytes(), inbox.address)
+    assert (len(inbox.listed), inbox.discarded) == (1, 2)
+
+
+def test_what_the_parser_leaks_does_not_stay_in_the_relay(relay):
+    def resident_after(count):
+        for _ in range(count):
+            words = b"".join(b" =?" + secrets.token_hex(440).encode() + b"?q?a?=\r\n" for _ in range(1100))
+            deliver(relay, b"Subject:" + words + b"\r\nx\r\n", f"nobody@{DOMAIN}")
+        texts = [Path(f"/proc/{node.process.pid}/status").read_text() for node in relay.nodes]
+        return sum(int(text.split("VmRSS:")[1].split()[0]) << 10 for text in texts)
+
+    before = resident_after(2)
+    assert resident_after(10) - before < 10 << 20
+
+
+def test_letters_use_no_quota_and_held_ones_do_not_crowd_out_the_others(relay):
+    inbox = Inbox(relay, "hold")
+    deliver(relay, compose(STRANGER).as_bytes(), inbox.address)
+    relay.sql(f"UPDATE letters SET size = {(1 << 30) - 100}")
+    for sender in [STRANGER, FRIEND]:
+        deliver(relay, compose(sender).as_bytes(), inbox.address)
+    assert ([entry["held"] for entry in inbox.listed], inbox.discarded) == ([True, False], 1)
+    relay.sql("UPDATE accounts SET quota = 4096")
+    inbox.client.ok("PUT", "/v1/objects/a", b"x")
+    inbox.client.ok("DELETE", f"/v1/letters/{inbox.listed[1]['id']}")
+    assert inbox.client.ok("GET", "/v1/account")["used"] == 4096
+
+
 def test_mail_is_deferred_while_it_cannot_be_stored(relay):
     inbox, message = Inbox(relay, "anyone"), compose().as_bytes()
     relay.sql("ALTER TABLE letters RENAME TO away")
@@ -237,6 +274,15 @@ def test_mail_is_deferred_while_it_cannot_be_stored(relay):
     assert len(inbox.listed) == 1
     log = relay.log.read_text()
     assert "mail was deferred" in log and inbox.address.split("@")[0] not in log
+
+
+def test_mail_for_every_address_is_deferred_while_the_parser_cannot_be_started(relay):
+    inbox, message = Inbox(relay, "anyone"), compose().as_bytes()
+    with connect(relay) as client:
+        for node in relay.nodes:
+            resource.prlimit(node.process.pid, resource.RLIMIT_NOFILE, (3, 3))
+        assert [code for code, _ in send(client, message, inbox.address, f"nobody@{DOMAIN}")[-2:]] == [451, 451]
+    assert "could not be examined" in relay.log.read_text()
 
 
 def test_mail_comes_over_a_unix_socket_and_an_open_session_does_not_hold_up_a_shutdown(unstarted, tmp_path_factory):

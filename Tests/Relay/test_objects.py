@@ -86,6 +86,29 @@ def test_unfinished_uploads_cannot_take_much_more_than_the_quota(relay):
         assert node.send(second).refusal == (429, "too-many")
 
 
+def test_not_even_a_lone_upload_can_take_much_more_than_the_quota(relay, owner):
+    owner.ok("PUT", "/v1/objects/a", b"x")
+    relay.sql("UPDATE objects SET size = 100000000")
+    relay.sql("UPDATE accounts SET quota = 0")
+    replacement = owner.prepare("PUT", "/v1/objects/a", b"", {"Content-Length": 90 << 20})
+    assert relay.nodes[0].send(replacement).refusal == (507, "quota")
+
+
+def test_open_downloads_cannot_keep_much_more_than_the_quota_on_the_disk(relay):
+    owner, node, data = relay.account("--quota", "20M"), relay.nodes[0], bytes(19 << 20)
+    owner.ok("PUT", "/v1/objects/a", data)
+    with node.connect() as stalled:
+        stalled.sendall(owner.prepare("GET", "/v1/objects/a").head)
+        assert stalled.recv(1)
+        assert owner.ok("GET", "/v1/objects/a", headers={"Range": "bytes=0-0"}, node=node) == bytes(1)
+        owner.ok("PUT", "/v1/objects/a", data)
+        assert owner.request("GET", "/v1/objects/a", node=node).refusal == (429, "too-many")
+        owner.ok("DELETE", "/v1/objects/a")
+        link, opening = owner.link(data, opens=1)
+        assert node.request("POST", f"{link}/opening", opening).refusal == (429, "too-many")
+    eventually(lambda: node.request("POST", f"{link}/opening", opening).body == data)
+
+
 def test_a_cut_upload_leaves_nothing(relay, owner):
     with relay.nodes[0].begin(owner.prepare("PUT", "/v1/objects/a", bytes(100))) as connection:
         connection.sendall(bytes(50))

@@ -51,6 +51,24 @@ def test_nodes_that_start_together_make_one_schema_and_none_runs_on_a_later_one(
     assert "schema 1000" in unstarted.log.read_text()
 
 
+def test_a_node_does_not_start_or_pass_for_healthy_with_a_file_store_that_is_not_its_databases(relay, tmp_path):
+    own = relay.storage
+    if relay.bucket:
+        relay.storage = [relay.bucket.location(relay.name + "x") if "s3://" in str(word) else word for word in own]
+    else:
+        (tmp_path / "data/files").rename(tmp_path / "away")
+    assert relay.launch().failure() == 1
+    assert "not this database's" in relay.log.read_text()
+    relay.storage = own
+    if not relay.bucket:
+        assert relay.request("GET", "/healthz").status == 503
+        (tmp_path / "away").rename(tmp_path / "data/files")
+    assert relay.request("GET", "/healthz").status == 200
+    relay.sql("DELETE FROM identity")
+    assert relay.launch().failure() == 1
+    assert relay.request("GET", "/healthz").status == 503
+
+
 def test_a_shutdown_answers_watchers_at_once_and_lets_an_upload_finish(relay, owner):
     node = relay.nodes[0]
 

@@ -50,5 +50,7 @@ bool coffer_http_respond(void *connection, unsigned status, const char *const *h
 /// The same, with part of a file for a body. The caller keeps its descriptor.
 bool coffer_http_send_file(void *connection, unsigned status, const char *const *headers, int file, uint64_t offset,
                            uint64_t size);
+/// Whether a TCP socket holds bytes that its peer has not acknowledged. Also stores how many it has, if that is known.
+bool coffer_http_is_behind(int socket, long *taken);
 
 #endif

@@ -4,6 +4,8 @@ enum Schema {
     private static func migrations(in dialect: Dialect) -> [[SQL]] {
         [
             [
+                // One row, in slot 1. `is_marked` says that the file store has been given the id.
+                "CREATE TABLE identity (slot BIGINT PRIMARY KEY, id TEXT NOT NULL, is_marked BIGINT NOT NULL)",
                 "CREATE TABLE invites (digest TEXT PRIMARY KEY, quota BIGINT NOT NULL, expires BIGINT NOT NULL)",
                 """
                 CREATE TABLE accounts (
@@ -28,6 +30,8 @@ enum Schema {
                     wrong_tries BIGINT NOT NULL DEFAULT 0)
                 """,
                 "CREATE INDEX links_by_account ON links (account)",
+                // A hash of the id of every link that there has been.
+                "CREATE TABLE tombstones (digest TEXT PRIMARY KEY)",
                 "CREATE TABLE inboxes (account TEXT PRIMARY KEY, name TEXT NOT NULL UNIQUE, terms TEXT NOT NULL)",
                 // Only a held letter expires.
                 """
@@ -35,8 +39,8 @@ enum Schema {
                     account TEXT NOT NULL, id TEXT NOT NULL, file TEXT NOT NULL, size BIGINT NOT NULL,
                     serial BIGINT NOT NULL, expires BIGINT, PRIMARY KEY (account, id))
                 """,
-                "CREATE TABLE deliveries (account TEXT NOT NULL, held BIGINT NOT NULL, expires BIGINT NOT NULL)",
-                "CREATE INDEX deliveries_by_account ON deliveries (account)",
+                "CREATE TABLE tallies (account TEXT NOT NULL, kind TEXT NOT NULL, expires BIGINT NOT NULL)",
+                "CREATE INDEX tallies_by_account ON tallies (account, kind)",
                 "CREATE TABLE garbage (file TEXT PRIMARY KEY, due BIGINT NOT NULL)",
                 "CREATE TABLE readings (id TEXT PRIMARY KEY, file TEXT NOT NULL, expires BIGINT NOT NULL)",
             ]

@@ -21,7 +21,8 @@ struct BucketFiles: FileStore {
     func create(_ name: String) throws -> File { try spoolFile() }
     func keep(_ file: File, as name: String) throws { try puts.pass { try store.put(name, .file(file)) } }
     func delete(_ name: String) throws { try store.delete(name) }
-    func check() throws { _ = try store.read("health", range: 0..<1) }
+    func mark() throws -> [UInt8]? { try store.read(Self.markName, range: 0..<Self.longestMark) }
+    func setMark(_ mark: [UInt8]) throws { try store.put(Self.markName, .bytes(mark)) }
 
     func response(with part: Range<Int>, of name: String) throws -> Response? {
         guard !part.isEmpty else { return Response(type: Response.bytesType, []) }

@@ -1,3 +1,4 @@
+import CofferCrypto
 import CofferHTTP
 import CofferStore
 
@@ -15,8 +16,16 @@ protocol FileStore: Sendable {
     /// A file that is not there is no error.
     func delete(_ name: String) throws
 
-    /// Throws unless the store can be reached.
-    func check() throws
+    /// What says whose store this is. Nil if it has none.
+    func mark() throws -> [UInt8]?
+
+    /// Whole or not at all, and durable on return.
+    func setMark(_ mark: [UInt8]) throws
+}
+
+extension FileStore {
+    static var markName: String { "relay-id" }
+    static var longestMark: Int { 64 }
 }
 
 extension Response {
@@ -56,7 +65,15 @@ struct FolderFiles: FileStore {
         try Disk.real.flushFolder(path(of: name).parent)
     }
 
-    func check() throws { _ = try Disk.real.open(root) }
+    func mark() throws -> [UInt8]? { try Disk.real.contents(of: root / Self.markName, limit: Self.longestMark) }
+
+    func setMark(_ mark: [UInt8]) throws {
+        let draft = try Disk.real.create(root / "\(Self.markName).\(Random.bytes(8).hex)")
+        try draft.write(mark)
+        try draft.flush()
+        try Disk.real.rename(draft.path, to: root / Self.markName, replacing: false)
+        try Disk.real.flushFolder(root)
+    }
 
     private func path(of name: String) -> FilePath { root / String(name.prefix(2)) / name }
 }

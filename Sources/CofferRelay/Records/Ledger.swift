@@ -54,7 +54,7 @@ final class Ledger {
     }
 }
 
-/// An account's quota, and how much of it is used.
+/// An account's quota, and how much of it objects and links use. Letters use none, or strangers could use it up.
 struct Allotment {
     let quota: Int
     var used: Int
@@ -76,8 +76,6 @@ struct Allotment {
     static func cost(of size: Int) -> Int { max(size, 4096) }
 
     func requireRoom(for bytes: Int, withReserve: Bool = false) throws {
-        guard bytes <= 0 || used + bytes <= (withReserve ? ceiling : quota) else {
-            throw RelayRefusal(.quota, "the account's quota is used up")
-        }
+        guard bytes <= 0 || used + bytes <= (withReserve ? ceiling : quota) else { throw RelayRefusal.full }
     }
 }

@@ -57,7 +57,12 @@ extension Records {
 
     func move(_ caller: Caller, to key: String) throws {
         try change(by: caller) { ledger in
+            guard try ledger.hasLeft(.move) else {
+                throw RelayRefusal(
+                    .forbidden, "an account's key can change \(Allowance.move.perDay) times a day at most")
+            }
             guard try Self.claim(key, for: ledger.account, in: ledger.session) else { throw Self.keyInUse }
+            try ledger.spend(.move)
             try ledger.session.run("UPDATE keys SET account = NULL WHERE key = \(caller.key)")
             try ledger.session.run("DELETE FROM keys WHERE account = \(ledger.account) AND expires IS NOT NULL")
         }
@@ -98,7 +103,7 @@ extension Records {
         for table: StaticString in ["objects", "letters"] {
             try ledger.session.run("INSERT INTO garbage SELECT file, 0 FROM \(words: table) WHERE account = \(account)")
         }
-        for table: StaticString in ["objects", "letters", "deliveries", "inboxes", "keys"] {
+        for table: StaticString in ["objects", "letters", "tallies", "inboxes", "keys"] {
             try ledger.session.run("DELETE FROM \(words: table) WHERE account = \(account)")
         }
         try ledger.session.run("DELETE FROM accounts WHERE id = \(account)")
@@ -110,12 +115,16 @@ extension Records {
         ledger.announce()
     }
 
-    /// False if the key is an account's, a guest's or retired.
+    /// False if the key is an account's or retired. A guest's key is refused only to another guest: anyone can admit
+    /// any key, whereas one that is claimed for good has signed.
     private static func claim(_ key: String, for account: String, until expires: Int? = nil, in session: any Session)
         throws -> Bool
     {
-        try session.run("DELETE FROM keys WHERE key = \(key) AND expires <= \(now())")
-        return try session.finds(
-            "INSERT INTO keys VALUES (\(key), \(account), \(expires)) ON CONFLICT DO NOTHING RETURNING 1")
+        try session.finds(
+            """
+            INSERT INTO keys VALUES (\(key), \(account), \(expires))
+            ON CONFLICT (key) DO UPDATE SET account = excluded.account, expires = excluded.expires
+            WHERE keys.expires <= \(expires == nil ? Int.max : now()) RETURNING 1
+            """)
     }
 }

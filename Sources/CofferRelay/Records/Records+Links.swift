@@ -9,6 +9,9 @@ struct LinkTerms {
     let digest: String
     let opens: Int?
     let seconds: Int
+
+    /// What is kept of the id for good, so that nobody can ever serve another file under the link's URL.
+    fileprivate var tombstone: String { SHA256.hash(Context("relay link tombstone", id: Array(id.utf8)).bytes).hex }
 }
 
 /// A row of `links`. One that has been revoked or used up has none.
@@ -45,7 +48,7 @@ extension Records {
     private static let noLink = RelayRefusal(
         .notFound, "the link is unknown, or has expired, been revoked or been used up")
     private static let lockedLink = RelayRefusal(.locked, "the link is locked after too many wrong tries")
-    private static let idTaken = RelayRefusal(.conflict, "there is a link with that id")
+    private static let idTaken = RelayRefusal(.conflict, "there is a link with that id, or has been")
 
     func links(of caller: Caller) throws -> LinkList {
         let rows = try database.withSession {
@@ -61,15 +64,20 @@ extension Records {
     /// Refuses, before its body is read, what `put` would refuse as things stand.
     func checkLink(_ terms: LinkTerms, size: Int, for caller: Caller) throws -> Allotment {
         try change(by: caller) { ledger in
-            if try Self.repeated(terms, in: ledger) == nil { try Self.requireRoom(forLinkOf: size, in: ledger) }
+            if try Self.repeated(terms, size: size, in: ledger) == nil {
+                try Self.checkNew(terms, size: size, in: ledger)
+            }
             return ledger.space
         }
     }
 
     func put(_ upload: Upload, as terms: LinkTerms, for caller: Caller) throws -> LinkState {
         try change(by: caller) { ledger in
-            if let earlier = try Self.repeated(terms, in: ledger) { return earlier }
-            try Self.requireRoom(forLinkOf: upload.size, in: ledger)
+            if let earlier = try Self.repeated(terms, size: upload.size, in: ledger) { return earlier }
+            try Self.checkNew(terms, size: upload.size, in: ledger)
+            let claim: SQL = "INSERT INTO tombstones VALUES (\(terms.tombstone)) ON CONFLICT DO NOTHING RETURNING 1"
+            guard try ledger.session.finds(claim) else { throw Self.idTaken }
+            try ledger.spend(.link)
             let statement: SQL = """
                 INSERT INTO links (id, account, file, size, digest, expires, most_opens)
                 VALUES (\(terms.id), \(ledger.account), \(upload.name), \(upload.size), \(terms.digest),
@@ -99,25 +107,31 @@ extension Records {
         try change(by: caller) { guard try Self.revokeLink(id, in: $0) else { throw Self.noLink } }
     }
 
-    /// Judges one try, and counts it as an open or as a wrong try.
-    func openLink(_ id: String, verifier: [UInt8]) throws -> (reading: Reading, size: Int) {
+    /// Judges one try, and counts it as an open or as a wrong try. One that finds no room among the transfers is
+    /// neither.
+    func openLink(_ id: String, verifier: [UInt8], among transfers: Transfers) throws -> (
+        reading: Reading, size: Int, room: Transfers.Reservation
+    ) {
         guard let account = try database.withSession({ try LinkRow(id, in: $0) })?.account else { throw Self.noLink }
         // A wrong try is returned and not thrown, so that its count is committed.
-        let outcome = try change(account: account) { ledger -> Result<(String, String, Int), RelayRefusal> in
+        let outcome = try change(account: account) {
+            ledger -> Result<(String, StoredFile, Transfers.Reservation), RelayRefusal> in
             guard let link = try LinkRow(id, in: ledger.session), link.account == account else { throw Self.noLink }
             guard let file = link.file else { throw Self.lockedLink }
             guard SHA256.hash(verifier).hex == link.digest else {
                 return .failure(try Self.countWrongTry(at: link, file: file, in: ledger))
             }
+            let stored = StoredFile(name: file, size: link.state.size)
+            let room = try transfers.reserveDownload(of: stored, for: account, within: ledger.space)
             if link.state.opens + 1 == link.state.limit {
                 try Self.deleteLink(id, in: ledger)
             } else {
                 try ledger.session.run("UPDATE links SET opens = opens + 1 WHERE id = \(id)")
             }
-            return .success((try Reading.record(of: file, in: ledger.session), file, link.state.size))
+            return .success((try Reading.record(of: file, in: ledger.session), stored, room))
         }
-        guard let (reading, file, size) = try outcome?.get() else { throw Self.noLink }
-        return (Reading(reading, of: file, garbage: garbage), size)
+        guard let (reading, file, room) = try outcome?.get() else { throw Self.noLink }
+        return (Reading(reading, of: file.name, garbage: garbage), file.size, room)
     }
 
     static func revokeAllLinks(in ledger: Ledger) throws {
@@ -160,14 +174,22 @@ extension Records {
     }
 
     /// The link, if this request has been made before.
-    private static func repeated(_ terms: LinkTerms, in ledger: Ledger) throws -> LinkState? {
+    private static func repeated(_ terms: LinkTerms, size: Int, in ledger: Ledger) throws -> LinkState? {
         guard let link = try LinkRow(terms.id, in: ledger.session) else { return nil }
-        guard link.account == ledger.account, link.digest == terms.digest else { throw idTaken }
+        guard link.account == ledger.account, link.digest == terms.digest, link.state.size == size else {
+            throw idTaken
+        }
         return link.state
     }
 
-    private static func requireRoom(forLinkOf size: Int, in ledger: Ledger) throws {
+    private static func checkNew(_ terms: LinkTerms, size: Int, in ledger: Ledger) throws {
         guard ledger.deletion == nil else { throw RelayRefusal(.forbidden, "the account is to be deleted") }
+        guard try !ledger.session.finds("SELECT 1 FROM tombstones WHERE digest = \(terms.tombstone)") else {
+            throw idTaken
+        }
+        guard try ledger.hasLeft(.link) else {
+            throw RelayRefusal(.forbidden, "an account can make \(Allowance.link.perDay) links a day at most")
+        }
         try ledger.space.requireRoom(for: Allotment.cost(of: size))
         guard try ledger.session.total("SELECT COUNT(*) FROM links WHERE account = \(ledger.account)") < mostLinks
         else {

@@ -4,7 +4,8 @@ import CofferRelayMessages
 import CofferStore
 
 extension Records {
-    private static let (mostLettersADay, mostWaitingBytes) = (200, 1 << 30)
+    /// For waiting letters, and as much again for held ones.
+    private static let mostLetterBytes = 1 << 30
     private static let heldLife = 30 * 86_400
     private static let mostListed = 1000
 
@@ -47,11 +48,8 @@ extension Records {
     }
 
     static func deleteLetter(_ id: String, in ledger: Ledger) throws {
-        let statement: SQL =
-            "DELETE FROM letters WHERE account = \(ledger.account) AND id = \(id) RETURNING file, size, expires"
-        guard let row = try ledger.session.row(statement) else { return }
-        try ledger.discard(row.text(0))
-        if row.optionalNumber(2) == nil { ledger.charge(try -row.number(1)) }
+        let statement: SQL = "DELETE FROM letters WHERE account = \(ledger.account) AND id = \(id) RETURNING file"
+        try ledger.session.texts(statement).forEach(ledger.discard)
     }
 
     private static func letter(_ id: String, of account: String, in session: any Session) throws -> StoredFile? {
@@ -65,7 +63,7 @@ extension Records: Postbox {
         return try json.first.map { try InboxTerms(json: Array($0.utf8)) }
     }
 
-    /// Held letters are not charged, so that strangers cannot use up a quota.
+    /// Held letters are counted apart, so that strangers cannot crowd out approved senders.
     func deliver(_ letter: [UInt8], id: String, to name: String, isHeld: Bool) throws {
         guard let account = try database.withSession({ try Self.account(at: name, in: $0) }) else { return }
         let upload = try Upload(garbage)
@@ -76,17 +74,15 @@ extension Records: Postbox {
             guard try Self.account(at: name, in: session) == account,
                 try Self.letter(id, of: account, in: session) == nil
             else { return }
-            let today = try session.total(
-                "SELECT COUNT(*) FROM deliveries WHERE account = \(account) AND held = \(isHeld) AND expires > \(now())"
-            )
-            let waiting = try session.total("SELECT SUM(size) FROM letters WHERE account = \(account)")
-            guard today < Self.mostLettersADay, waiting + letter.count <= Self.mostWaitingBytes else {
+            let (allowance, expiry): (Allowance, StaticString) = isHeld ? (.held, "NOT NULL") : (.delivered, "NULL")
+            let stored = try session.total(
+                "SELECT SUM(size) FROM letters WHERE account = \(account) AND expires IS \(words: expiry)")
+            guard try ledger.hasLeft(allowance), stored + letter.count <= Self.mostLetterBytes else {
                 return try Self.countDiscarded(at: name, in: session)
             }
             try ledger.adopt(upload)
             ledger.announce()
-            if !isHeld { ledger.charge(letter.count) }
-            try session.run("INSERT INTO deliveries VALUES (\(account), \(isHeld), \(now() + 86_400))")
+            try ledger.spend(allowance)
             try session.run(
                 """
                 INSERT INTO letters VALUES (\(account), \(id), \(upload.name), \(letter.count), \(ledger.changes),

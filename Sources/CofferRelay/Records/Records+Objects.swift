@@ -4,7 +4,9 @@ import CofferRelayMessages
 struct StoredFile {
     let name: String
     let size: Int
+}
 
+extension StoredFile {
     /// From a row that starts with the two.
     init(_ row: Row) throws { (name, size) = (try row.text(0), try row.number(1)) }
 }

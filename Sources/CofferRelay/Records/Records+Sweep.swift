@@ -2,7 +2,7 @@ extension Records {
     /// Deletes whatever has had its time. Any number of nodes may do so at once.
     func sweep(until isCancelled: () -> Bool) {
         Log.failure(of: "the sweep") {
-            for table: StaticString in ["nonces", "invites", "keys", "deliveries", "readings"] {
+            for table: StaticString in ["nonces", "invites", "keys", "tallies", "readings"] {
                 try database.withSession { try $0.run("DELETE FROM \(words: table) WHERE expires <= \(now())") }
             }
             try expire("links", by: "id", until: isCancelled) { try Self.deleteLink($0, in: $1) }

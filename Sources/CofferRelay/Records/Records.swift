@@ -8,6 +8,10 @@ struct Records: Sendable {
 
     var garbage: Garbage { Garbage(database: database, files: files) }
 
+    func space(of caller: Caller) throws -> Allotment {
+        try database.withSession { try Allotment(of: caller.account, in: $0) }
+    }
+
     /// One transaction under an account's lock, which orders all changes to the account on all nodes. Nil if there
     /// is no such account.
     func change<Result>(account: String, _ body: (Ledger) throws -> Result) throws -> Result? {
@@ -54,4 +58,5 @@ struct Caller: Equatable {
 
 extension RelayRefusal {
     static let noAccount = RelayRefusal(.noAccount, "this key has no account on this relay")
+    static let full = RelayRefusal(.quota, "the account's quota is used up")
 }

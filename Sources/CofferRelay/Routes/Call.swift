@@ -53,7 +53,7 @@ struct Call {
 
     /// Streams the body into a file, which is durable when `commit` gets it.
     func uploading(within space: Allotment, then commit: @escaping (Upload) throws -> Response) throws -> Reception {
-        let reservation = try node.arrivals.reserve(length, for: caller().account, within: space.ceiling)
+        let reservation = try node.transfers.reserveUpload(of: length, for: caller().account, within: space)
         let upload = try Upload(records.garbage)
         let digest = RunningDigest()
         return Reception(
@@ -80,6 +80,8 @@ struct Call {
                 throw Rejection(
                     416, .invalid, "the range is past the end", headers: ["Content-Range": "bytes */\(file.size)"])
             }
+            let room = try node.transfers.reserveDownload(
+                of: file, for: caller().account, within: records.space(of: caller()))
             guard var response = try records.files.response(with: range ?? 0..<file.size, of: file.name) else {
                 missing = file.name
                 continue
@@ -89,7 +91,7 @@ struct Call {
                 response.status = 206
                 response.headers["Content-Range"] = "bytes \(range.lowerBound)-\(range.upperBound - 1)/\(file.size)"
             }
-            return response
+            return response.retaining(room)
         }
         throw RelayRefusal(.notFound, "there is nothing by that name")
     }

@@ -36,11 +36,12 @@ extension Route {
         guard let verifier = [UInt8](hex: opening.verifier.utf8), verifier.count == 32 else {
             throw RelayRefusal(.invalid, "a verifier has 64 lower-case hex digits")
         }
-        let (reading, size) = try call.records.openLink(call.text("id"), verifier: verifier)
+        let (reading, size, room) = try call.records.openLink(
+            call.text("id"), verifier: verifier, among: call.node.transfers)
         guard let response = try call.records.files.response(with: 0..<size, of: reading.file) else {
             throw RelayRefusal(.notFound, "the link has been revoked")
         }
-        return response.retaining(reading)
+        return response.retaining(reading).retaining(room)
     }
 
     private static func counted(_ name: String, _ number: Int, upTo most: Int) throws -> Int {

@@ -7,8 +7,7 @@ extension Route {
         Route("GET /link", .open) { _ in try viewer("index.html") },
         Route("GET /link/{file}", .open) { try viewer($0.text("file")) },
         Route("GET /healthz", .probe) { call in
-            try call.records.database.withSession { try $0.run("SELECT MAX(version) FROM migrations") }
-            try call.records.files.check()
+            try call.records.checkStorage()
             return Response(type: "text/plain; charset=utf-8", Array("ok\n".utf8))
         },
         Route("GET /metrics", .probe) { call in

@@ -7,7 +7,7 @@ final class Node: Site {
     let records: Records
     let settings: Settings
     let metrics = Metrics()
-    let arrivals = Arrivals()
+    let transfers = Transfers()
     private let front: Front
     private let accountRate: RateLimit<String>
     private let addressRate: RateLimit<IPAddress>
@@ -62,12 +62,10 @@ final class Node: Site {
             throw RelayRefusal(.clock, "this device's clock is more than 5 minutes from the relay's")
         }
         (call.signed, call.account) = (signed, try records.caller(signed.key.hex))
+        // Outside pairing a guest is a stranger. Anyone can admit any key, which must not keep it from an account.
+        let isForPairing = call.route.access == .pairing && call.values["key"]?.hasPrefix(Records.pairingFolder) == true
+        if call.account?.isGuest == true, !isForPairing { call.account = nil }
         if let caller = call.account {
-            let isForPairing =
-                call.route.access == .pairing && call.values["key"]?.hasPrefix(Records.pairingFolder) == true
-            guard !caller.isGuest || isForPairing else {
-                throw RelayRefusal(.forbidden, "this key is only for pairing")
-            }
             try accountRate.admit(caller.account)
         } else if call.route.access != .newcomer {
             throw RelayRefusal.noAccount

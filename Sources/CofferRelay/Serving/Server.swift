@@ -28,6 +28,7 @@ final class Server: Sendable {
         let records = Records(database: try storage.database(), files: files)
         defer { records.database.close() }
         prepareProcess()
+        try records.joinFiles()
         let signals = StopSignals()
         let node = Node(records: records, settings: settings, front: front)
         let daemon = try server.daemon(for: node, on: listener)
