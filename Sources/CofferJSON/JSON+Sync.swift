@@ -6,7 +6,7 @@ extension JSON {
             "name": JSON(remote.name), "location": JSON(remote.location), "backup": JSON(remote.isBackup),
             "last_sync": JSON(remote.lastSync.map(Timestamp.text)), "waiting": JSON(remote.unsent),
             "problem": JSON(remote.problem), "relay": JSON(remote.isRelay),
-            "deletion": JSON(remote.deletion.map(Timestamp.text)),
+            "deletion": JSON(remote.deletion.map(Timestamp.text)), "held_mail": JSON(remote.heldMail),
         ]
     }
 

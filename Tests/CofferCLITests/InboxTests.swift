@@ -39,7 +39,9 @@ struct InboxTests {
         try shell.writeMail("Approved", from: "desk@bank.example", isVerified: true)
         try shell.writeMail("Forged", from: "ann@good.example")
         try shell.writeMail("Stranger", from: "bob@good.example", isVerified: true)
-        try shell.run("for mail in Approved Forged Stranger; do post $(cat address) < $mail; done; a sync")
+        try shell.run(
+            "for mail in Approved Forged Stranger; do post $(cat address) < $mail; done; a sync",
+            saying: "2 messages held")
         let held = try shell.run("a inbox held --json").array
         let ids = Dictionary(
             uniqueKeysWithValues: held.map { ($0["subject"] as? String ?? "", $0["id"] as? String ?? "") })
@@ -52,6 +54,13 @@ struct InboxTests {
         try shell.run(
             "a inbox discard \(ids["Forged"] ?? "") && a inbox senders --policy approved --remove @bank.example")
         try shell.run("post $(cat address) < Approved && a sync && b sync && b verify")
+        try shell.run("a inbox senders --policy hold && post $(cat address) < Forged && a inbox held --json > held")
+        // One that is purged while another device files it stays gone.
+        try shell.run(
+            """
+            id=$(grep -o '[0-9a-f]\\{32\\}' held) && a inbox accept $id && b inbox accept $id && a rm Forged && a purge --yes &&
+            a sync && b sync && a sync && test "$(b ls --trash --json)" = []
+            """)
         let inbox = try shell.run("b inbox senders --json").object
         #expect(inbox["held"] as? Int == 0 && inbox["senders"] as? [String] == ["ann@good.example"])
         #expect(try shell.titles(on: "b") == ["Approved", "Stranger", "lease", "scan"])

@@ -54,6 +54,7 @@ struct LinkTests {
         try shell.run(
             "b mark lease --privileged && b link renew \(id) --expires 2d", exits: 6, saying: "never shared")
         try shell.run("a rm lease && a purge --yes && a link renew \(id) --expires 2d", exits: 6, saying: "purged")
+        try shell.run("a remote rm relay --erase --yes", exits: 1, saying: "it has links")
         try shell.run("b mode travel && b link revoke \(id)")
         try shell.run("echo \(url) | coffer link open --to out", exits: 1, saying: "revoked")
         try shell.run("echo \(url.dropLast(3)) | coffer link open --to out", exits: 1, saying: "not a whole")

@@ -48,6 +48,47 @@ struct RelayTests {
         #expect(try shell.titles(on: "c") == ["lease", "scan"])
     }
 
+    @Test func afterAThiefHasRotatedFirstANewInviteMakesANewAccount() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        try shell.recover("b", from: relay.url)
+        try shell.run(
+            "b rotate --yes && a remote rm relay && a rotate --yes > phrase",
+            saying: "account and inbox on \(relay.url)")
+        try shell.run("echo \(relay.invite()) | a remote add relay $(cat url) --invite-file - && a sync")
+        try shell.recover("c", from: relay.url)
+    }
+
+    @Test func aFullAccountCanStillPurgeTakeMailCloseItsInboxAndRotate() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay, invite: relay.invite("--quota", "3M"))
+        for (name, seed) in [("one", 1), ("two", 2)] {
+            try shell.scratch.write(name, noise(1_800_000, seed: seed))
+        }
+        try shell.run("a inbox on > address && a add one --no-read && a sync && a add two --no-read")
+        try shell.run("a sync", exits: 5, saying: "quota")
+        try shell.run("a rm one && a purge --yes && a sync && a rm two && a purge --yes && a sync")
+        try shell.run(
+            "(printf 'From: a@b.example\\nSubject: Large\\n\\n'; head -c 800000 one | base64) | post $(cat address)")
+        try shell.run("a sync && a verify --remote relay")
+
+        try shell.recover("b", from: relay.url)
+        try shell.run("a add two --no-read && a inbox off", saying: "is off")
+        try shell.run("a rotate --yes", exits: 5, saying: "quota")
+        try shell.run("b sync", exits: 1, saying: "moved to a new key")
+    }
+
+    @Test func whatASizeCapLeftToAnAccountComesBackWhenThatIsToBeDeleted() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        try shell.recover("b", from: relay.url)
+        #expect(
+            try shell.run("b config device.size-cap 50KB > /dev/null && b sync --json").object["evicted"] as? Int == 1)
+        try shell.run("b account delete --yes", exits: 1, saying: "only copy")
+        try shell.run(
+            "a account delete --yes && b sync && b sync && b remote rm origin && b cat scan | cmp - in/scan.bin")
+    }
+
     @Test func aWatchHearsOfAChangeLongBeforeItsInterval() throws {
         let relay = try RelayServer.shared.get()
         let shell = try Shell.devices(on: relay)
@@ -94,7 +135,7 @@ struct RelayTests {
         try shell.recover(
             "b", from: "\(relay.url) --credentials-file <(echo \(pins[1]))", exits: 1, saying: "another key")
         try shell.scratch.write("large", noise(2 << 20))
-        try shell.run("a add large --no-read && a sync", exits: 1, saying: "quota")
+        try shell.run("a add large --no-read && a sync", exits: 5, saying: "quota")
         try shell.run("a link create large --expires 1h", exits: 1, saying: "quota")
     }
 }

@@ -91,10 +91,16 @@ extension Invocation {
         let (remotes, others) = (try space.remotes(), try space.devices().filter(\.mustJoinAgain).map(\.name))
         let shared = remotes.filter { !$0.isPeer && !$0.isRelay }.map(\.name).joined(separator: ", ")
         let unmoved = try space.syncStatus().remotes.filter { $0.isRelay && $0.lastSync == nil }.map(\.name)
+        let otherRelays = try space.otherRelays()
         let exposed = [
             unmoved.isEmpty
                 ? nil
-                : "the account on \(unmoved.joined(separator: ", ")), which has the old key until `coffer sync` gets through.",
+                : "the account on \(unmoved.joined(separator: ", ")), which the old key can use until `coffer sync` gets through.",
+            otherRelays.isEmpty
+                ? nil
+                : "the account and inbox on \(otherRelays.joined(separator: ", ")), until a device with the new key syncs there.",
+            remotes.contains(where: \.isRelay)
+                ? "any links that are out, whoever made them: see `coffer link ls`." : nil,
             "everything that was in the space until now, to whoever had the old phrase or a device. Renew any sign-in code secret or password among it.",
             others.isEmpty
                 ? nil : "whatever another device syncs before it has heard of this, which is still under the old key.",

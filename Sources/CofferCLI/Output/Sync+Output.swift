@@ -5,6 +5,8 @@ extension SyncStatus.RemoteStatus {
         let parts = [
             isBackup ? "backup" : nil, lastSync.map { "synced \(Timestamp.text($0))" } ?? "never synced",
             unsent == 0 ? nil : "\(counted(unsent, "object")) to go", problem.map { "failed: \($0)" },
+            heldMail == 0 ? nil : "\(counted(heldMail, "message")) held (`coffer inbox held`)",
+            discardedMail == 0 ? nil : "\(counted(discardedMail, "message")) discarded over a limit so far",
             deletion.map {
                 "THE ACCOUNT WILL BE DELETED on \(Timestamp.text($0)), unless `coffer account delete --cancel`"
             },

@@ -72,6 +72,7 @@ struct Field: Sendable {
     static let folderMarks = Family(prefix: "folder-mark/", rule: .highest)
     static let verifiers = Family(prefix: "verifier/", rule: .member)
     static let fieldTypes = Family(prefix: "field-type/", rule: .member)
+    static let relays = Family(prefix: "relay/", rule: .member)
     static let links = Family(prefix: "link/", rule: .member)
     static let inboxOn = Field(name: "inbox/on", rule: .member)
     static let inboxSeed = Field(name: "inbox/seed", rule: .member)

@@ -76,7 +76,10 @@ private final class MailRun: Sendable {
                 let mail = try UnpackedMail(load(original, of: record), runner: runner, seconds: seconds)
                 let parts = mail.attachments.filter { record.entry[Field.attachments[$0.name]] == nil }
                     .map { name, bytes in Part(attaching: name) { HeldFile(content: bytes) } }
-                batch.append((id, try mail.values + parts.flatMap { try $0.sealed(into: writer) }))
+                // No other address takes the place of the one that a relay checked.
+                let isChecked = record.entry[.delivery] != nil && record.entry[.sender] != nil
+                let values = mail.values.filter { !isChecked || $0.field.name != Field.sender.name }
+                batch.append((id, try values + parts.flatMap { try $0.sealed(into: writer) }))
             } catch let error as ReaderError {
                 let isStopped = monitor.isCancelled()
                 shared.withLock { $0.left[id] = isStopped ? .cancelled : CofferError(.failed, error.description) }

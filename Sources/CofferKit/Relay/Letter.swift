@@ -35,11 +35,11 @@ struct Letter {
             Assignment(.name, (subject.isEmpty ? "message" : subject) + ".eml"),
             Delivery(cover).assignment,
         ]
-        // Reading must not put another address in the place of the one that was checked.
         if case let sender = UnpackedMail.line(cover.sender), !sender.isEmpty {
             values.append(Assignment(.sender, sender))
         }
-        var item = NewItem(source: message.path.description, values: values, id: Item.ID(ofLetter: cover.id))
+        var item = NewItem(
+            source: message.path.description, values: values.map(\.automatic), id: Item.ID(ofLetter: cover.id))
         item.isSameEverywhere = true
         return Arrival(item: item, size: cover.size) { [message] in message }
     }

@@ -44,6 +44,7 @@ struct LinkSecret: Sendable {
             guard let passphrase else {
                 throw CofferError(.locked, "the link needs its passphrase.").needing(.filePassword)
             }
+            try passphrase.requireUsable()
             parts.append(try Self.cost.stretch(passphrase.bytes, salt: id))
         }
         var joined = ByteWriter.encode { writer in for part in parts { writer.key(part) } }

@@ -9,7 +9,14 @@ extension RemoteSession {
     func readAccount() throws {
         guard let relay = store as? any RelayAccount else { return }
         let told = try relay.state()
+        if told.held > 0 {
+            warn("\(counted(told.held, "message")) held, for 30 days at most: see `coffer inbox held`.")
+        }
+        if told.discarded > remote.mail.discarded {
+            warn("mail was discarded for being over a limit: see `coffer inbox senders`.")
+        }
         (account, remote.deletion) = (told, told.deletionTime)
+        remote.mail = .init(held: min(max(told.held, 0), 1 << 30), discarded: min(max(told.discarded, 0), 1 << 30))
         guard told.deletion != nil else { return }
         warn(
             "the account there will be deleted on \(Timestamp.text(Date(milliseconds: remote.deletion))), with all that it holds. "
@@ -17,7 +24,7 @@ extension RemoteSession {
     }
 
     /// Comes when all facts are there, so that at any moment the old phrase or the new one recovers the space.
-    func settleAccount() throws {
+    func settleAccount(isFull: Bool) throws {
         guard let relay = store as? any RelayAccount, let account else { return }
         try relay.moveToCurrentKey()
         let (settings, isWhole) = try storage.withState {
@@ -25,8 +32,12 @@ extension RemoteSession {
         }
         let terms = settings.terms(for: storage.keys)
         if isWhole, account.takesMail, try terms?.digest() != account.inbox?.terms { try relay.setInbox(terms) }
-        if isComplete { for id in filedLetters { try relay.delete(letter: id) } }
+        // On a full account the letter must make room for its own item.
+        if isComplete || isFull { for id in filedLetters { try relay.delete(letter: id) } }
     }
+
+    /// For an account that is empty or full: a thief must not keep the old key alive by making it so.
+    func shutOutOldKey() throws { try (store as? any RelayAccount)?.moveToCurrentKey() }
 
     /// Comes before anything is sent, so that what it finds to be filed is on the relay twice by the end.
     func sortLetters() throws {

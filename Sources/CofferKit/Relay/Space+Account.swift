@@ -44,7 +44,16 @@ extension Space {
             try state.requirePassphrase(to: "delete the account")
             state.audit(AuditEvent(.account, ["to": "delete"], hashing: ["remote": remote.location]))
         }
-        try withRelay(named: relay, to: "account") { try $1.setDeletion(true) }
+        try withRelay(named: relay, to: "account") { _, relay in
+            try relay.setDeletion(true)
+            try noteAccount(on: relay, exists: false)
+            let told = try relay.state()
+            if told.waiting > 0 || told.held > 0 {
+                notify(
+                    "Mail waits there, and goes with the account: run `coffer sync` and `coffer inbox held` before then."
+                )
+            }
+        }
         return try account(on: relay)
     }
 
@@ -52,9 +61,40 @@ extension Space {
     public func keepAccount(on relay: String? = nil) throws -> Account {
         try withRelay(named: relay, to: "account") { remote, relay in
             try relay.setDeletion(false)
+            try noteAccount(on: relay, exists: true)
             try withState { $0.audit(AuditEvent(.account, ["to": "keep"], hashing: ["remote": remote.location])) }
         }
         return try account(on: relay)
+    }
+
+    /// Erasing a remote deletes only objects, and would leave the rest with nobody to look after it.
+    func requireNothingButObjects(on remote: Remote) throws {
+        try withRelay(named: remote.name, to: "account") { _, relay in
+            let told = try relay.state()
+            guard try told.inbox != nil || told.waiting > 0 || told.held > 0 || !relay.links().isEmpty else { return }
+            throw CofferError(
+                .failed,
+                "\(remote.name) was not erased, since it has links, an inbox or mail. End those first, or use `coffer account delete`."
+            )
+        }
+    }
+
+    /// The relays on which another device has made an account, and which this one does not sync with.
+    package func otherRelays() throws -> [String] {
+        let own = try remotes().filter(\.isRelay).map {
+            try storage.open(relay: $0, to: nil, monitor: Monitor()).origin
+        }
+        return try withState {
+            try $0.index.entry(.space).members(of: Field.relays).keys.filter { !own.contains($0) }.sorted()
+        }
+    }
+
+    /// So that a rotation on any device can say where the old key still works.
+    func noteAccount(on relay: any RelayAccount, exists: Bool) throws {
+        try withState { state in
+            guard !state.health.isDamaged else { return }
+            try state.write { try $0.set([Assignment(Field.relays[relay.origin], exists)], on: .space) }
+        }
     }
 
     func relay(named name: String?) throws -> Remote {

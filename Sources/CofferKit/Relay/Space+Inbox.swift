@@ -65,6 +65,9 @@ extension Space {
     public func inbox(on relay: String? = nil) throws -> Inbox {
         let told = try withRelay(named: relay, to: "inbox") { try $1.state() }
         let settings = try withState { InboxSettings(try $0.index.entry(.space)) }
+        if told.takesMail, try settings.terms(for: keys)?.digest() != told.inbox?.terms {
+            notify("The relay has other inbox settings than this device. `coffer sync` brings them into line.")
+        }
         return Inbox(
             address: told.inbox.map { String($0.address.unicodeScalars.prefix(254).filter { $0.value > 32 }) },
             policy: .init(stored: settings.policy), senders: settings.senders, waiting: told.waiting, held: told.held,
@@ -107,11 +110,12 @@ extension Space {
         try withState { $0.audit(AuditEvent(.setting, ["name": "inbox"])) }
         (options.onlyReceives, options.onlyFacts) = (false, false)
         let later = "The change is kept here, and reaches the relay with a later sync."
-        try sync(options, monitor: monitor).requireSynced { "\($0) \(later)" }
+        let report = try sync(options, monitor: monitor)
         let wanted = try withState { try InboxSettings($0.index.entry(.space)).terms(for: keys)?.digest() }
-        try withRelay(named: remote.name, to: "inbox") { _, relay in
-            let told = try relay.state()
-            guard told.takesMail, told.inbox?.terms != wanted else { return }
+        // The sync may have failed after it set the terms, as on a full account.
+        let told = try? withRelay(named: remote.name, to: "inbox", monitor: monitor) { try $1.state() }
+        if told.map({ $0.takesMail && $0.inbox?.terms != wanted }) ?? true {
+            try report.requireSynced { "\($0) \(later)" }
             throw CofferError(.failed, "the space is not whole on \(remote.name) yet. \(later)")
         }
         return try inbox(on: remote.name)

@@ -89,17 +89,36 @@ extension Space {
     private func file(_ ids: [String], from relay: any RelayAccount, monitor: Monitor) throws -> AddReport {
         let identities = try inboxIdentities()
         let intake = Intake(storage, totalSize: 0, monitor: monitor) { _, _ in false }
-        var seen: Set<String> = []
+        var (seen, allowance): (Set<String>, Int) = ([], try mailAllowance())
         for id in ids where try seen.insert(id).inserted && !hasEverHeld(Item.ID(ofLetter: id)) {
             guard intake.failure == nil else { break }
             do {
-                if let letter = try Letter(id, from: relay, identities: identities) { intake.take([letter.arrival]) }
+                guard allowance > 0 else {
+                    throw StoreError(
+                        .other, "more mail waits than a day or this disk has room for. It stays there for now.")
+                }
+                guard let letter = try Letter(id, from: relay, identities: identities) else { continue }
+                intake.take([letter.arrival])
+                allowance -= max(letter.cover.size, Self.leastCostOfMail)
             } catch let error where error is StoreError || error is CofferError {
                 intake.skip(Skipped("letter \(id.prefix(8))", because: error))
                 if error is StoreError { break }
             }
         }
         return try conclude(intake, options: AddOptions(), monitor: monitor)
+    }
+
+    private static let leastCostOfMail = 1 << 19
+
+    /// The bytes that may still be filed today. A relay can make up any amount of mail, and syncs run unattended.
+    private func mailAllowance() throws -> Int {
+        let filed = try withState { state in
+            try state.index.ids(where: "kind = 'mail' AND added > ?", state.now - TrashClock.day)
+                .compactMap(state.index.record).filter { $0.entry[.delivery] != nil }
+                .map { max($0.original?.length ?? 0, Self.leastCostOfMail) }.reduce(0, +)
+        }
+        // Attachments are stored a second time.
+        return min(1 << 30 - filed, try (vault.disk.freeSpace(at: vault.root) - 1 << 28) / 2)
     }
 
     /// Today's, and those from before each rotation.

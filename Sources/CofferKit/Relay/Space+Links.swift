@@ -99,6 +99,7 @@ extension Space {
             for id in items {
                 let record = try state.index.existingRecord(id)
                 let item = try state.rules.release(record, by: .leaving(departure)).item
+                guard record.trashing == nil else { throw CofferError(.refused, "\(record.label) is in the trash.") }
                 guard record.original != nil || !item.attachments.isEmpty else {
                     throw CofferError(.failed, "\(record.label) has no file to put in a link.")
                 }

@@ -3,6 +3,12 @@ import CofferStore
 
 /// A store that this device syncs a space with, and what the device remembers of it.
 package struct Remote: Equatable, Sendable {
+    /// As a relay last told them.
+    struct MailCounts: Equatable {
+        var held = 0
+        var discarded = 0
+    }
+
     package static let peerScheme = "peer://"
 
     var id = Identifier<Remote>.random()
@@ -20,6 +26,7 @@ package struct Remote: Equatable, Sendable {
     var oldSegments = 0
     /// When a relay last said that it will delete the account, or 0.
     var deletion = 0
+    var mail = MailCounts()
     /// Pairing files to delete, each with the time after which it is of no use.
     var expiring: [String: Int] = [:]
     /// The live segments that were verified there, each with a digest of how it was listed then.
@@ -43,6 +50,7 @@ package struct Remote: Equatable, Sendable {
         credentials = Dictionary(try reader.list { (try $0.text(), try $0.text()) }) { $1 }
         (isBackup, lastSync, lastProblem) = (try reader.flag(), try reader.int64(), try reader.text())
         (hasHeld, oldSegments, deletion) = (try reader.flag(), try reader.number(), try reader.int64())
+        mail = MailCounts(held: try reader.number(), discarded: try reader.number())
         expiring = Dictionary(try reader.list { (try $0.text(), try $0.int64()) }) { $1 }
         seen = Dictionary(try reader.list { (try $0.id(), try $0.counted()) }) { $1 }
     }
@@ -61,6 +69,8 @@ package struct Remote: Equatable, Sendable {
         writer.byte(hasHeld ? 1 : 0)
         writer.number(oldSegments)
         writer.int64(deletion)
+        writer.number(mail.held)
+        writer.number(mail.discarded)
         writer.list(expiring.sorted { $0.key < $1.key }) { writer, pair in
             writer.text(pair.key)
             writer.int64(pair.value)

@@ -15,6 +15,7 @@ extension RemoteSession {
             !remote.hasHeld || !segments.isEmpty || options.refills
                 || oldKeys.contains(where: { !segments(of: $0).isEmpty })
         else {
+            if !options.onlyReceives { try shutOutOldKey() }
             throw CofferError(
                 .failed,
                 "it has nothing of this space, though it had before. If its disk is not mounted, mount it. "

@@ -29,6 +29,7 @@ extension Space {
             }
             try (store as? any RelayAccount)?.register(invite: invite?.trimmed) ?? store.prepare()
             _ = try store.list(ObjectRole.segment.folder)
+            if let relay = store as? any RelayAccount { try noteAccount(on: relay, exists: true) }
             if try !isBackup && Checkpoint.exists(in: store, names: storage.withState { try $0.nameKeys() }) {
                 remote.isBackup = true
                 notify("\(name) holds a backup of this space, so this device too will only ever add to it.")

@@ -9,6 +9,7 @@ extension Space {
     public func removeRemote(_ name: String, erasing: Bool = false, monitor: Monitor = Monitor()) throws -> Int {
         try withPublicErrors {
             let remote = try remote(named: name)
+            if erasing, remote.isRelay { try requireNothingButObjects(on: remote) }
             if erasing { try requireSafeToErase(remote, monitor: monitor) }
             return try storage.whileSyncing(monitor: monitor) {
                 try storage.withState { try $0.requireCopiesBeyond(remote) }
@@ -17,6 +18,11 @@ extension Space {
                 try storage.withState { state in
                     try state.index.setPacks([], on: remote)
                     try state.updateSyncRecord { $0.remotes.removeAll { $0.id == remote.id } }
+                }
+                if remote.isRelay {
+                    notify(
+                        "The account there stays, with any links and inbox. To end those, add it again and run `coffer account delete`."
+                    )
                 }
                 return count
             }
@@ -47,7 +53,7 @@ extension Space {
             let holdings = try state.packRecord()
             return (
                 try state.index.packNames(includingDead: false).filter { !holdings.holds($0) },
-                try state.syncRecord().remotes.filter { $0.id != remote.id && !$0.isPeer }
+                try state.syncRecord().remotes.filter { $0.id != remote.id && !$0.isPeer && $0.deletion == 0 }
             )
         }
         while !left.isEmpty, let other = others.popLast() {
@@ -89,7 +95,9 @@ extension Space {
 extension State {
     func requireCopiesBeyond(_ remote: Remote) throws {
         let holdings = try packRecord()
-        let others = Set(try syncRecord().remotes.filter { $0.id != remote.id && !$0.isPeer }.flatMap(index.packs(on:)))
+        let others = Set(
+            try syncRecord().remotes.filter { $0.id != remote.id && !$0.isPeer && $0.deletion == 0 }.flatMap(
+                index.packs(on:)))
         let only = try index.packsInPlay().filter {
             !$0.isDead && !holdings.holds($0.name) && !others.contains($0.name)
         }

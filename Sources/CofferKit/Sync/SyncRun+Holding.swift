@@ -6,7 +6,15 @@ extension SyncRun {
         let isThorough = sessions.contains { $0.packs != nil }
         let wanted = try storage.withState { state in
             let packs = try state.index.packsInPlay().filter { !$0.isDead }
-            let wanted = try state.wantedPacks(of: packs)
+            var wanted = try state.wantedPacks(of: packs)
+            if sessions.contains(where: { $0.remote.deletion != 0 }) {
+                // What only an account that is being deleted has comes back, whatever the cap.
+                let doomed = sessions.filter { $0.remote.deletion != 0 }.map(\.remote.id)
+                let lasting = try state.syncRecord().remotes.filter {
+                    !$0.isPeer && $0.deletion == 0 && !doomed.contains($0.id)
+                }
+                wanted.formUnion(try Set(packs.map(\.name)).subtracting(lasting.flatMap(state.index.packs(on:))))
+            }
             var lacking: [Index.KnownPack] = []
             try state.updatePackRecord { record in
                 let absent = Set(packs.filter { !record.holds($0.name) }.map(\.name))
@@ -152,7 +160,7 @@ extension SyncRun {
         }
         var left = Set(surplus)
         try eachSession { session in
-            guard session.isComplete, !session.remote.isPeer else { return }
+            guard session.isComplete, !session.remote.isPeer, session.remote.deletion == 0 else { return }
             for name in left {
                 try meter.monitor.checkCancellation()
                 guard try session.covers(name) else { continue }
@@ -166,7 +174,7 @@ extension SyncRun {
         report.evicted = surplus.count - left.count
         if !left.isEmpty {
             report.warnings.append(
-                "This device stays over its size cap: \(counted(left.count, "pack")) could not be verified on any remote but a peer."
+                "This device stays over its size cap: \(counted(left.count, "pack")) could not be verified on any remote but a peer or an account that is being deleted."
             )
         }
     }

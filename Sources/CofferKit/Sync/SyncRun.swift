@@ -94,7 +94,15 @@ final class SyncRun {
                 report.warnings.append("the audit log's head did not travel: \(CofferError(error))")
             }
         }
-        try eachSession { if !$0.isReadOnly { try send(to: $0, oldKeys: oldKeys) } }
+        try eachSession { session in
+            guard !session.isReadOnly else { return }
+            do {
+                try send(to: session, oldKeys: oldKeys)
+            } catch let error as StoreError where error.cause == .full {
+                try session.shutOutOldKey()
+                throw error
+            }
+        }
         try evict()
     }
 
@@ -107,25 +115,48 @@ final class SyncRun {
                 try session.segments.keys.filter(state.index.isRetired), state.health
             )
         }
-        let missing = try send(packs, to: session)
+        var (missing, isFull) = (0, false)
+        do {
+            missing = try send(packs, to: session)
+        } catch let error as StoreError where error.cause == .full && session.remote.isRelay {
+            // A relay keeps room for facts. They go ahead of their packs, so that a purge can free some.
+            isFull = true
+        }
         try session.send(segments: segments)
         let unconfirmed = segments.count { !session.soundSegments.contains($0.name.id) }
         report.unsent += missing + unconfirmed
         if unconfirmed > 0 {
             session.warn("\(counted(unconfirmed, "segment")) did not read back as sent, and will be sent again.")
         }
-        guard unconfirmed == 0, !health.isDamaged else { return }
-        session.isComplete = missing == 0
-        try session.settleAccount()
+        if unconfirmed == 0, !health.isDamaged {
+            session.isComplete = missing == 0 && !isFull
+            try session.settleAccount(isFull: isFull)
+            try clear(
+                session, oldKeys: oldKeys, live: segments.map(\.name.id), retired: health.allowsFreeing ? retired : nil,
+                packs: packs)
+        }
+        guard isFull else { return }
+        missing = try send(packs, to: session)
+        report.unsent += missing
+        session.isComplete = missing + unconfirmed == 0 && !health.isDamaged
+    }
+
+    /// Follows the sending of all facts.
+    ///
+    /// - Parameter retired: The segments to delete, or nil while nothing may be freed.
+    private func clear(
+        _ session: RemoteSession, oldKeys: [SyncRecord.OldKey], live: [Segment.ID], retired: [Segment.ID]?,
+        packs: [Index.KnownPack]
+    ) throws {
         try session.retire(oldKeys)
         try session.deleteExpiredFiles()
         if session.remote.isBackup, session.isComplete,
             !options.isAutomatic || session.report.sent + report.received > 0
         {
-            try Checkpoint(time: storage.vault.surroundings.now(), segments: Set(segments.map(\.name.id))).put(
+            try Checkpoint(time: storage.vault.surroundings.now(), segments: Set(live)).put(
                 in: session.store, keys: storage.keys)
         }
-        guard session.allowsDeleting, health.allowsFreeing, try storage.withState(session.incompleteSegments).isEmpty
+        guard session.allowsDeleting, let retired, try storage.withState(session.incompleteSegments).isEmpty
         else { return }
         // Each of these is named by a live segment, and every live segment has been verified there.
         try session.deleteSegments(retired)
@@ -215,6 +246,7 @@ final class SyncRun {
                         record.remotes[position].hasHeld = session.remote.hasHeld
                         record.remotes[position].oldSegments = session.remote.oldSegments
                         record.remotes[position].deletion = session.remote.deletion
+                        record.remotes[position].mail = session.remote.mail
                         for key in session.expiredFiles { record.remotes[position].expiring[key] = nil }
                     }
                     guard let problem else { continue }

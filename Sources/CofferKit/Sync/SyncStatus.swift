@@ -21,6 +21,10 @@ public struct SyncStatus: Sendable {
         public let isRelay: Bool
         /// When the relay will delete the account, if a device has asked for that.
         public let deletion: Date?
+        /// How many messages it holds for the user to decide on.
+        public let heldMail: Int
+        /// How many it has ever discarded for being over a limit.
+        public let discardedMail: Int
     }
 
     /// This device's remotes.
@@ -68,7 +72,8 @@ extension Space {
                         lastSync: date(remote.lastSync),
                         unsent: try state.unsentCount(to: remote),
                         problem: remote.lastProblem.isEmpty ? nil : remote.lastProblem, isRelay: remote.isRelay,
-                        deletion: date(remote.deletion))
+                        deletion: date(remote.deletion), heldMail: remote.mail.held,
+                        discardedMail: remote.mail.discarded)
                 },
                 awaitedPacks: packs.count { holdings.awaited.contains($0.name.id) },
                 bytesElsewhere: packs.filter { holdings.elsewhere.contains($0.name.id) }.map(\.size).reduce(0, +),

@@ -81,7 +81,7 @@ package final class RelayStore: RelayAccount {
                 "\(address.authority) is not a Coffer relay, and WebDAV needs credentials with user and password")
         }
         let probe = HTTPRequest(method: "GET", path: "/v1/account")
-        guard let invite, try retries.run({ try withAnyKey(probe).unlessBusy() }).refusal?.code == .noAccount else {
+        guard let invite, try retries.run({ try withAnyKey(probe).unlessBusy() }).isForAnotherKey else {
             _ = try state()
             return
         }
