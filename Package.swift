@@ -7,6 +7,7 @@ let package = Package(
         .library(name: "CofferKit", targets: ["CofferKit"]),
         .library(name: "CofferSync", targets: ["CofferSync"]),
         .library(name: "CofferImport", targets: ["CofferImport"]),
+        .library(name: "CofferAssist", targets: ["CofferAssist"]),
         .executable(name: "coffer", targets: ["coffer"]),
         .executable(name: "coffer-worker", targets: ["CofferWorker"]),
         .executable(name: "coffer-relay", targets: ["coffer-relay"]),
@@ -46,11 +47,14 @@ let package = Package(
         .target(name: "CofferImport", dependencies: ["CofferKit", "CofferOTP", "CZlib", "CExpat", "CUTF8Proc"]),
         .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
         .target(name: "CofferJSON", dependencies: ["CofferKit"]),
+        .target(name: "CofferAssist", dependencies: ["CofferKit", "CofferJSON", "CofferRemotes"]),
         .target(
-            name: "CofferWeb", dependencies: ["CofferJSON", "CofferSync", "CofferImport", "CofferHTTP"],
+            name: "CofferWeb",
+            dependencies: ["CofferJSON", "CofferAssist", "CofferSync", "CofferImport", "CofferHTTP"],
             exclude: ["App"], plugins: ["EmbedApp"]),
         .plugin(name: "EmbedApp", capability: .buildTool()),
-        .target(name: "CofferCLI", dependencies: ["CofferSync", "CofferImport", "CofferJSON", "CofferWeb"]),
+        .target(
+            name: "CofferCLI", dependencies: ["CofferSync", "CofferImport", "CofferAssist", "CofferJSON", "CofferWeb"]),
         .executableTarget(name: "coffer", dependencies: ["CofferCLI"]),
 
         .systemLibrary(name: "CSeccomp", providers: [.apt(["libseccomp-dev"])]),

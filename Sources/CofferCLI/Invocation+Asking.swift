@@ -1,3 +1,4 @@
+import CofferAssist
 import CofferKit
 import CofferPlatform
 import CofferStore
@@ -52,6 +53,7 @@ extension Invocation {
             // Nothing may show, and the next passphrase starts it again.
             _ = try? DetachedProcess.start(Program.command(Program.upkeepArgument, for: vault))
         }
+        surroundings.didRead = { $0.nameNewItems($1, monitor: $2) }
         return surroundings
     }
 }

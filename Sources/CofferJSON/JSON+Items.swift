@@ -27,6 +27,8 @@ extension JSON {
         if !item.automaticFields.isEmpty { members.append(("automatic", JSON(item.automaticFields))) }
         if let time = item.modified { members.append(("modified", JSON(Timestamp.text(time)))) }
         if item.kind == .mail { members += [("subject", JSON(item.subject)), ("from", JSON(item.sender))] }
+        if item.hasUsedAI { members.append(("ai", JSON(true))) }
+        if item.isRefusedToAI { members.append(("ai_refused", JSON(true))) }
         if let delivery = item.delivery { members.append(("delivery", JSON(delivery))) }
         if item.kind == .note || item.kind == .mail || !item.attachments.isEmpty {
             let files = JSON(item.attachments) {

@@ -5,6 +5,7 @@ import CofferStore
 extension Option {
     fileprivate static let privileged = Option(
         "privileged", flag: "The privileged mark instead: never shared, audited, and watermarked")
+    fileprivate static let neverAI = Option("never-ai", flag: "The mark that keeps it from the assistant instead")
     fileprivate static let markedFolder = Option("folder", "FOLDER", "A folder with all below it, instead of items")
     fileprivate static let ownPassword = Option("password", flag: "With --folder: a password of its own instead")
     fileprivate static let newPasswordFile = Option(
@@ -25,14 +26,14 @@ extension Command {
             Only the title of a protected item shows, until the passphrase is given again. Items of the
             types in the protect.types setting are protected anyway. By itself it lists the marked folders.
             """,
-        options: [.query, .markedFolder, .privileged, .ownPassword, .newPasswordFile],
+        options: [.query, .markedFolder, .privileged, .neverAI, .ownPassword, .newPasswordFile],
         examples: [
             "coffer mark diary", "coffer mark --folder Lawyer --privileged", "coffer mark --folder Health --password",
         ]
     ) { call in
         let (arguments, mark) = (call.arguments, try call.chosenMark())
         guard let folder = arguments.text(.markedFolder) else {
-            guard !arguments.operands.isEmpty || arguments.has(.query) || mark == .privileged else {
+            guard !arguments.operands.isEmpty || arguments.has(.query) || mark != .protected else {
                 return try call.listMarkedFolders()
             }
             let (space, items) = try call.spaceAndItems(missingNone: true)
@@ -62,7 +63,7 @@ extension Command {
     private static let unmark = Command(
         name: "unmark", operands: "[ITEM…]", summary: "Take a mark from items or a folder",
         details: "It asks for the passphrase again, or for the folder's own password.",
-        options: [.query, .markedFolder, .privileged, .ownPassword, .forgotten, .phraseFile],
+        options: [.query, .markedFolder, .privileged, .neverAI, .ownPassword, .forgotten, .phraseFile],
         examples: ["coffer unmark diary", "coffer unmark --folder Health --password"]
     ) { call in
         let (arguments, mark) = (call.arguments, try call.chosenMark())
@@ -167,10 +168,14 @@ extension Invocation {
         guard !(hasItems && arguments.has(.markedFolder)) else {
             throw arguments.misuse("name items or a folder, not both")
         }
-        guard !hasPassword || arguments.has(.markedFolder) && !arguments.has(.privileged) else {
-            throw arguments.misuse("a password goes with --folder, and without --privileged")
+        guard !hasPassword || arguments.has(.markedFolder) else {
+            throw arguments.misuse("a password goes with --folder")
         }
-        return hasPassword ? nil : arguments.has(.privileged) ? .privileged : .protected
+        guard [hasPassword, arguments.has(.privileged), arguments.has(.neverAI)].count(where: \.self) < 2 else {
+            throw arguments.misuse("give one mark at a time")
+        }
+        return hasPassword
+            ? nil : arguments.has(.privileged) ? .privileged : arguments.has(.neverAI) ? .neverAI : .protected
     }
 
     fileprivate func listMarkedFolders() throws -> Exit {

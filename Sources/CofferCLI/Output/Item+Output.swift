@@ -19,6 +19,7 @@ extension Item {
             ("Unchecked archives", delivery?.archives.joined(separator: ", ")),
             ("Favourite", isFavourite ? "yes" : nil),
             ("Archived", isArchived ? "yes" : nil), ("Attachments", attachments.map(\.name).joined(separator: ", ")),
+            ("AI", isRefusedToAI ? "refused" : hasUsedAI ? "used" : nil),
             ("Marks", marks.map(\.description).joined(separator: ", ")), ("Added", Timestamp.text(added)),
             ("In the trash since", trashed.map(Timestamp.text)),
         ]

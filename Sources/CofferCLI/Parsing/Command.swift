@@ -46,6 +46,7 @@ struct Command: Sendable {
             ]
         ),
         ("Links", linkCommands), ("The inbox and the relay account", inboxCommands + accountCommands),
+        ("The assistant", assistantCommands + assistantSetupCommands),
         ("Protection", protectionCommands), ("Hidden spaces and duress", hidingCommands),
         ("The audit log", auditCommands),
         ("Devices", [.deviceList, .devicePair, .deviceJoin, .deviceRemove, .rotate]),

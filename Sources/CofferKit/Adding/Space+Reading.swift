@@ -46,6 +46,7 @@ extension Space {
             password: password, monitor: monitor)
         var report = try run.perform()
         report.add(left)
+        if !report.wasCancelled { vault.surroundings.didRead(self, wanted, monitor) }
         return report
     }
 }

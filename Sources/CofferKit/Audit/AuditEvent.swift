@@ -11,7 +11,7 @@ struct AuditEvent: Hashable {
         case export, share, revoke, backup, phrase
         case setting, mark, unmark
         case deviceKey = "device-key"
-        case pair, sync, network, account
+        case pair, sync, network, account, ai
     }
 
     private static let itemsPerEntry = 64

@@ -53,6 +53,16 @@ struct Field: Sendable {
     static let code = Field(name: "code")
     static let barcode = Field(name: "barcode")
     static let secrets = Family(prefix: "secret/", rule: .choice)
+    static let aiUsed = Field(name: "ai-used", rule: .highest)
+    static let aiRefused = Field(name: "ai-refused", rule: .highest)
+    static let aiConsents = Family(prefix: "ai-consent/", rule: .member)
+    static let embeddings = Field(name: "embeddings", rule: .member)
+    /// Of a crossing too.
+    static let crossingShares = Family(prefix: "crossing-share/", rule: .member)
+
+    // Of a crossing.
+    static let sent = Field(name: "sent", rule: .member)
+    static let ended = Field(name: "ended", rule: .member)
 
     // Of a pack.
     static let contents = Field(name: "contents", rule: .member)
@@ -72,6 +82,7 @@ struct Field: Sendable {
     static let folderMarks = Family(prefix: "folder-mark/", rule: .highest)
     static let verifiers = Family(prefix: "verifier/", rule: .member)
     static let fieldTypes = Family(prefix: "field-type/", rule: .member)
+    static let protectedNames = Family(prefix: "protected-name/", rule: .member)
     static let relays = Family(prefix: "relay/", rule: .member)
     static let links = Family(prefix: "link/", rule: .member)
     static let inboxOn = Field(name: "inbox/on", rule: .member)

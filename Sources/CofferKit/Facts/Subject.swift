@@ -1,6 +1,6 @@
 import CofferStore
 
-/// What a fact is about: an item, a pack, a device, or the space itself.
+/// What a fact is about: an item, a pack, a device, a request of the assistant, or the space itself.
 struct Subject: Hashable, Comparable, Sendable {
     /// Open, so that kinds of subject from a later build are carried along.
     struct Kind: Hashable, Sendable {
@@ -8,6 +8,7 @@ struct Subject: Hashable, Comparable, Sendable {
         static let pack = Kind(code: 1)
         static let item = Kind(code: 2)
         static let device = Kind(code: 3)
+        static let crossing = Kind(code: 4)
         let code: UInt8
     }
 

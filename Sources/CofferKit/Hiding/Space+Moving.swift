@@ -78,7 +78,7 @@ extension Space {
         throws -> [Assignment]
     {
         var blobs: [Blob.ID: Blob] = [:]
-        for fact in record.entry.facts {
+        for fact in record.entry.facts where !Field.isOfCrossings(fact.field) {
             for blob in fact.blobs where blobs[blob.id] == nil {
                 try monitor.checkCancellation()
                 blobs[blob.id] = try record.namingDamage(to: fact.field) {
@@ -90,7 +90,9 @@ extension Space {
         let renamed = blobs.flatMap { old, new in
             [Field.history, Field.snapshots].map { ($0["\(old)"].name, $0["\(new.id)"].name) }
         }.reduce(into: [:]) { $0[$1.0] = $1.1 }
-        var values = record.entry.facts.filter { $0.rule != .trash && Field.marks.member(in: $0.field) == nil }.map {
+        var values = record.entry.facts.filter {
+            $0.rule != .trash && Field.marks.member(in: $0.field) == nil && !Field.isOfCrossings($0.field)
+        }.map {
             fact in
             let field = Field(name: renamed[fact.field] ?? fact.field, rule: fact.rule)
             let value = Assignment(field, bytes: fact.value, blobs: fact.blobs.compactMap { blobs[$0.id] })

@@ -105,7 +105,7 @@ public struct Item: Sendable, Identifiable, Equatable {
     /// Its own marks, and those that it has from its folder and its type.
     public let marks: [Mark]
     /// Whether it is protected and has not been opened, so that only `id`, `kind`, `title`, `added`, `trashed`,
-    /// `isArchived` and `marks` are filled in, and in the report of its adding `name` and `size`. See `Space.confirm`.
+    /// `isArchived`, `hasUsedAI` and `marks` are filled in, and in the report of its adding `name` and `size`. See `Space.confirm`.
     public let isWithheld: Bool
     /// The fields that were changed on two devices at once, with every value.
     public let conflicts: [String: [String]]
@@ -135,6 +135,10 @@ public struct Item: Sendable, Identifiable, Equatable {
     public let sender: String?
     /// What the relay said of a message that came through the inbox.
     public let delivery: Delivery?
+    /// Whether anything of it has been sent to the assistant's endpoint, or it is an answer from there.
+    public let hasUsedAI: Bool
+    /// Whether the user has refused to send it, so that the assistant leaves it alone.
+    public let isRefusedToAI: Bool
 
     /// Whether more than its title takes the passphrase again, or a folder's password.
     public var isProtected: Bool { marks.contains(where: \.withholds) }

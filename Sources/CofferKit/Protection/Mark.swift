@@ -10,19 +10,24 @@ public struct Mark: Hashable, Comparable, Sendable, CustomStringConvertible {
     public static let protected = Mark(stored: "protected")
     /// It is never shared, its edits are audited, and its exports are watermarked.
     public static let privileged = Mark(stored: "privileged")
+    /// Nothing of it is ever sent to the assistant's endpoint.
+    public static let neverAI = Mark(stored: "never-ai")
+
+    /// Those that are set by their names.
+    package static let named = [protected, privileged, neverAI]
 
     private static let passwordPrefix = "password/"
 
     /// Only the title shows until a folder's own password is given.
     static func newPassword() -> Mark { Mark(stored: passwordPrefix + Identifier<Mark>.random().description) }
 
-    /// `protected`, `privileged` or `password`.
+    /// `protected`, `privileged`, `never-ai` or `password`.
     public var description: String { isPassword ? "password" : stored }
 
     var isPassword: Bool { stored.hasPrefix(Self.passwordPrefix) }
-    var isKnown: Bool { self == .protected || self == .privileged || isPassword }
+    var isKnown: Bool { Self.named.contains(self) || isPassword }
     /// Whether something must be given before more than the title shows.
-    var withholds: Bool { self != .privileged }
+    var withholds: Bool { self != .privileged && self != .neverAI }
     var assignment: Assignment { Assignment(Field.marks[stored], true) }
 
     public static func < (left: Mark, right: Mark) -> Bool { left.stored < right.stored }
@@ -30,7 +35,7 @@ public struct Mark: Hashable, Comparable, Sendable, CustomStringConvertible {
 
 extension Mark {
     /// What a manifest's word for a mark stands for. One that is not known here at least protects.
-    init(imported word: String) { self = word == Mark.privileged.stored ? .privileged : .protected }
+    init(imported word: String) { self = Self.named.first { $0.stored == word } ?? .protected }
 }
 
 extension Set<Mark> {

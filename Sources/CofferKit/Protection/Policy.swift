@@ -27,14 +27,17 @@ struct Policy: Equatable {
     }
 
     func marks(of item: Entry) -> Set<Mark> {
-        // A copy outlives the password of the folder that it came from.
-        var marks = Set(
-            item.facts.compactMap(\.mark).map { $0.isPassword && !passwords.contains($0) ? .protected : $0 })
+        var marks = standing(item.facts.compactMap(\.mark))
         if values(of: .type, in: item).contains(where: { types.contains($0.folded) }) { marks.insert(.protected) }
         if !folders.isEmpty {
             for folder in values(of: .folder, in: item) { marks.formUnion(self.marks(ofFolder: folder)) }
         }
         return marks
+    }
+
+    /// What marks that were stored earlier count as now. A copy outlives the password of the folder that it came from.
+    func standing(_ marks: [Mark]) -> Set<Mark> {
+        Set(marks.map { $0.isPassword && !passwords.contains($0) ? .protected : $0 })
     }
 
     func marks(ofFolder folder: String) -> Set<Mark> {

@@ -17,12 +17,14 @@ enum WayOut: Equatable {
     case confirmed(Confirmation.Proof)
     /// A copy outside the vault.
     case leaving(Departure)
+    /// Its text or a picture of it, to the assistant's endpoint.
+    case sending(Sending)
 
     /// Whether it counts as opening the item. A copy that leaves is audited as a whole.
     var isOpening: Bool {
         switch self {
         case .viewing, .code, .confirmed: true
-        case .listing, .snippet, .preview, .leaving: false
+        case .listing, .snippet, .preview, .leaving, .sending: false
         }
     }
 }
@@ -39,6 +41,13 @@ struct Departure: Equatable {
     var watermarks = false
 
     fileprivate init() {}
+}
+
+/// How an item would reach an endpoint.
+struct Sending: Equatable {
+    /// Whether the endpoint is on this computer.
+    let isLocal: Bool
+    let selection: Selection
 }
 
 /// What one way out may have of an item. This file alone can make one, and it is the only source of a public `Item`
@@ -89,6 +98,17 @@ extension Rules {
                 throw refusal("is privileged, and this copy could have no watermark")
             }
             if departure.secrets != nil { asked.remove(.protected) }
+        case .sending(let sending):
+            if record.hasSecrets || record.kind == .code { throw refusal("holds a secret, and is never sent to AI") }
+            if record.trashing != nil { throw refusal("is in the trash, which is never sent to AI") }
+            if marks.contains(.neverAI) { throw refusal("is marked never to be sent to AI") }
+            if record.entry.flag(.aiRefused) { throw refusal("was refused to AI. `coffer ai forget` takes that back") }
+            if marks.contains(.privileged), !sending.isLocal {
+                throw refusal("is privileged, and goes only to an endpoint on loopback")
+            }
+            if !asked.isEmpty, sending.selection != .explicit {
+                throw refusal("is protected, and goes to AI only when it is named by itself")
+            }
         default: break
         }
         try require(asked, to: "open \(record.label)")
@@ -99,10 +119,11 @@ extension Rules {
 extension Space {
     /// Runs an export, a share or a backup, if the mode allows, and audits it first.
     ///
+    /// - Parameter event: Nil only where each thing that leaves is audited by itself.
     /// - Parameter check: Runs before that, so that whatever else must be given is asked for before anything is written.
     /// - Parameter body: Gets the rules as they were at the start, so that long work does not outlive a confirmation.
     func lettingOut<Result>(
-        _ event: AuditEvent, check: (State, Departure) throws -> Void = { _, _ in },
+        _ event: AuditEvent?, check: (State, Departure) throws -> Void = { _, _ in },
         _ body: ((departure: Departure, rules: Rules)) throws -> Result
     ) throws -> Result {
         let rules = try withState { state in
@@ -113,7 +134,7 @@ extension Space {
             }
             if mode == .away { try state.requirePassphrase(to: "let anything out in the away mode") }
             try check(state, Departure())
-            state.audit(event)
+            if let event { state.audit(event) }
             return try state.rules
         }
         return try body((Departure(), rules))
@@ -138,7 +159,7 @@ extension Item {
             height: entry.number(.height), taken: record.taken?.description, location: record.location,
             duration: record.duration, caption: record.caption, albums: record.albums, textProblem: record.textProblem,
             isUnread: record.isUnread, subject: entry.text(.subject), sender: entry.text(.sender),
-            delivery: Delivery(entry[.delivery]))
+            delivery: Delivery(entry[.delivery]), hasUsedAI: entry.flag(.aiUsed), isRefusedToAI: entry.flag(.aiRefused))
     }
 
     /// With what a list needs in order to place it: its kind, when it was added, and whether it is put away.
@@ -154,6 +175,6 @@ extension Item {
             trashed: record.trashing.map { Date(milliseconds: $0.time) },
             marks: marks.sorted(), isWithheld: true, conflicts: [:], pages: nil, width: nil, height: nil, taken: nil,
             location: nil, duration: nil, caption: nil, albums: [], textProblem: nil, isUnread: false, subject: nil,
-            sender: nil, delivery: nil)
+            sender: nil, delivery: nil, hasUsedAI: record.entry.flag(.aiUsed), isRefusedToAI: false)
     }
 }

@@ -15,6 +15,20 @@ extension Index {
             + rows(matching: query, and: filters, inTrash: inTrash, among: Self.shown(under: rules))
     }
 
+    /// The rows outside the trash that have any of some phrases, the best first. The caller applies the rules.
+    func rows(withAnyOf phrases: [Query.Phrase]) throws -> [Int] {
+        let any = phrases.map(\.expression).joined(separator: " OR ")
+        let ranked = try database.all(
+            "SELECT row FROM words CROSS JOIN items ON row = words.rowid WHERE words MATCH ? AND trash IS NULL ORDER BY bm25(words, 8, 3, 1), row",
+            any
+        ) { $0.number(0) }
+        let (seen, long) = (
+            Set(ranked),
+            try database.all("SELECT row FROM items WHERE \(Self.late) AND trash IS NULL", any) { $0.number(0) }
+        )
+        return ranked + long.filter { !seen.contains($0) }
+    }
+
     /// The rows that have a phrase in their details or first piece, and those that have it in a later piece.
     private static let early = "row IN (SELECT rowid FROM words WHERE words MATCH ?)"
     private static let late = "row IN (SELECT rowid / \(piecesPerItem) FROM piece_words WHERE piece_words MATCH ?)"

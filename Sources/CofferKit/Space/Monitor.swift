@@ -12,6 +12,10 @@ public struct Monitor: Sendable {
         public let done: Double
         /// How much there is in all.
         public let total: Int
+
+        package init(stage: String, countsBytes: Bool, done: Double, total: Int) {
+            (self.stage, self.countsBytes, self.done, self.total) = (stage, countsBytes, done, total)
+        }
     }
 
     package let onProgress: @Sendable (Progress) -> Void

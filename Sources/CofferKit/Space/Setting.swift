@@ -15,11 +15,12 @@ public struct Setting: Sendable {
     let spell: @Sendable (String) -> String?
 
     /// Every setting that this build knows.
-    public static let all = [
-        cover, theme, audit, autoSync, camera, mode, deviceName, networks, pamService, sizeCap, exportStrip, filing,
-        idleTime,
-        ocrLanguages, protectedTime, protectedTypes, pageTime, trashDays,
-    ]
+    public static let all =
+        [
+            cover, theme, audit, autoSync, camera, mode, deviceName, networks, pamService, sizeCap, exportStrip, filing,
+            idleTime,
+            ocrLanguages, protectedTime, protectedTypes, pageTime, trashDays,
+        ] + budgets
 
     static let turnsOff: @Sendable (String, String) -> Bool = { $0 == "on" && $1 == "off" }
 

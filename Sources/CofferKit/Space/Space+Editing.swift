@@ -74,7 +74,10 @@ extension Space {
         let title = title ?? (sides.isEmpty ? "\(record.title) (copy)" : nil)
         var values = [Assignment(.added, vault.surroundings.now())] + (title.map { [Assignment(.title, $0)] } ?? [])
         let fields = Set(record.entry.facts.map(\.field)).subtracting(values.map(\.field.name) + [Field.trash.name])
-        for field in fields where Field.history.member(in: field) == nil && Field.snapshots.member(in: field) == nil {
+        for field in fields
+        where Field.history.member(in: field) == nil && Field.snapshots.member(in: field) == nil
+            && !Field.isOfCrossings(field)
+        {
             guard let fact = sides.first(where: { $0.field == field }) ?? record.entry.standing(field).first else {
                 continue
             }

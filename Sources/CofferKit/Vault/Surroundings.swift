@@ -28,6 +28,8 @@ package struct Surroundings: Sendable {
     package var sweepInBackground: @Sendable (Vault) -> Void = { vault in
         Threads.detach { try? vault.finishSweep() }  // The next passphrase starts it again.
     }
+    /// Is told of the items that have just been read. No lock is held.
+    package var didRead: @Sendable (Space, [Item.ID], Monitor) -> Void = { _, _, _ in }
     package var writesFiller = true
 
     package init() {}

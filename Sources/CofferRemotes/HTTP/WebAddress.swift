@@ -47,10 +47,12 @@ struct WebAddress {
     var origin: String { (isSecure ? "https://" : "http://") + authority }
 
     /// Whether requests would cross a network in clear.
-    var isExposed: Bool {
+    var isExposed: Bool { !isSecure && !isLoopback }
+
+    var isLoopback: Bool {
         var address = in_addr()
-        let isLoopback = inet_pton(AF_INET, host, &address) == 1 && UInt32(bigEndian: address.s_addr) >> 24 == 127
-        return !(isSecure || isLoopback || host == "localhost" || host == "[::1]")
+        return inet_pton(AF_INET, host, &address) == 1 && UInt32(bigEndian: address.s_addr) >> 24 == 127
+            || host == "localhost" || host == "[::1]"
     }
 
     private static func hostAndPort(_ text: String) -> (String, Int?)? {

@@ -17,6 +17,7 @@ final class OpenSpace: Sendable {
     let name = Token().text
     let pairing = Shared<Pairing?>(nil)
     let receiver = Shared<Receiver?>(nil)
+    let consultation = Consultation()
     /// With the version of the facts that it was read from.
     private let idleTime = Shared((version: "", seconds: 0))
     private let lease: Shared<Agent.Lease?>
@@ -57,6 +58,7 @@ final class OpenSpace: Sendable {
         receiver.value?.stop(because: "the vault was locked")
         (pairing.value, receiver.value, lease.value) = (nil, nil, nil)
         held.withLock { $0 = Held() }
+        consultation.forget()
     }
 
     func post(_ notice: String) { held.withLock { $0.notices = $0.notices.suffix(19) + [notice] } }

@@ -83,6 +83,7 @@ extension Route {
 
 extension Call {
     func mark() throws -> Mark {
-        try given.choice("mark", among: ["protected": Mark.protected, "privileged": .privileged]) ?? .protected
+        try given.choice("mark", among: Dictionary(uniqueKeysWithValues: Mark.named.map { ($0.description, $0) }))
+            ?? .protected
     }
 }

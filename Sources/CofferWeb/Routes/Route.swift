@@ -16,6 +16,7 @@ struct Route: Sendable {
 
     static let all =
         vault + finding + content + changing + leaving + documents + notes + codes + cards + syncing + relaying
+        + assisting
         + protecting
 
     init(_ method: String, _ path: String, receive: @escaping @Sendable (Call) throws -> Reception) {
