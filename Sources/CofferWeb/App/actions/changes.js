@@ -80,10 +80,11 @@ export async function purge(items) {
   return changed(`Deleted ${counted(items.length, 'item')}.`);
 }
 
-/** @type {(items: object[], mark: 'protected'|'privileged', on: boolean) => Promise<true>} */
+/** @type {(items: object[], mark: 'protected'|'privileged'|'never-ai', on: boolean) => Promise<true>} */
 export async function setMark(items, mark, on) {
   await api.post(on ? '/items/mark' : '/items/unmark', { items: idsOf(items), mark });
-  return changed(`${on ? 'Marked' : 'Unmarked'} ${counted(items.length, 'item')} as ${mark}.`);
+  const name = mark === 'never-ai' ? '“never send to AI”' : mark;
+  return changed(`${on ? 'Marked' : 'Unmarked'} ${counted(items.length, 'item')} as ${name}.`);
 }
 
 /** @type {(items: object[], name: string, into: boolean) => Promise<true>} */

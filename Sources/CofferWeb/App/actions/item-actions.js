@@ -1,4 +1,5 @@
 import { isPDF, isPicture } from '../browsing/kinds.js';
+import { assistantActions } from './assistant.js';
 import { edit, purge, restore, setMark, trash } from './changes.js';
 import { albumDialog, folderDialog, tagDialog } from './filing.js';
 import { linkDialog } from './links.js';
@@ -34,6 +35,7 @@ export function sharedActions(items) {
     items.every(isPicture) && action('Make a scan', 'camera', () => scan(items)),
     mark('protected', 'Protect', 'Stop protecting', 'shield'),
     mark('privileged', 'Mark as privileged', 'Unmark as privileged', 'key'),
+    mark('never-ai', 'Never send to AI', 'Allow sending to AI', 'barred'),
     action('Export to a folder', 'download', () => exportDialog(items)),
     action('Share', 'mail', () => shareDialog(items)),
     action('Share a link', 'link', () => linkDialog(items)),
@@ -49,6 +51,7 @@ export function selectionActions(items) {
     action('Trash', 'trash', () => trash(items), true),
     items.length === 1 && action('Download', 'download', () => download(items[0])),
     favouriteAction(items),
+    ...assistantActions(items),
     ...sharedActions(items),
   ];
 }

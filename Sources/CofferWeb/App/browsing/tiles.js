@@ -31,6 +31,7 @@ function badges(item) {
     item.protected && !item.withheld && badge('unlock', 'Protected'),
     item.delivery?.verified === true && badge('verified', 'Verified sender'),
     item.delivery?.verified === false && badge('question', 'Unverified sender'),
+    item.ai && badge('spark', 'Has used AI'),
     item.conflict && badge('warning', 'In conflict'),
   );
 }

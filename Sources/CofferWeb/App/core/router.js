@@ -1,7 +1,9 @@
 import { closeDialogs } from './dialog.js';
 import { errorState, h } from './dom.js';
 
-const views = ['library', 'photos', 'notes', 'codes', 'cards', 'review', 'conflicts', 'trash', 'settings', 'item'];
+const views = [
+  'library', 'photos', 'notes', 'codes', 'cards', 'ask', 'review', 'conflicts', 'trash', 'settings', 'item',
+];
 // The address holds only a view's name. What it showed is kept here, for the browser's Back button.
 const lastParams = new Map();
 let outlet;

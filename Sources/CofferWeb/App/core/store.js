@@ -15,7 +15,8 @@ let heard = 0;
 const emit = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
 
 /**
- * @param {'change'|'reveal'|'settings'|'state'|'facets'|'status'} event `state` follows every answer from the server.
+ * @param {'change'|'reveal'|'settings'|'state'|'facets'|'status'|'assistant'} event `state` follows every answer from
+ *   the server.
  * @param {(detail: any) => void} listener
  * @param {AbortSignal} [signal]
  */
@@ -70,6 +71,19 @@ export async function reloadStatus() {
   const status = await api.get('/status');
   emit('status', status);
   return status;
+}
+
+/** The assistant's settings. */
+export const assistant = {};
+
+/** @returns {Promise<object>} `/api/ai`. The listeners hear only of a change in whether or where it sends. */
+export async function reloadAssistant() {
+  const destinations = () => JSON.stringify(['on', 'endpoint', 'model', 'search'].map((key) => assistant[key]));
+  const latest = await api.get('/ai');
+  const before = destinations();
+  replace(assistant, latest);
+  if (destinations() !== before) emit('assistant', assistant);
+  return latest;
 }
 
 /**

@@ -5,7 +5,9 @@ import { current, go } from '../core/router.js';
 import { undoLast } from '../core/toast.js';
 import { chooseFiles } from './uploads.js';
 
-const destinations = { l: 'library', p: 'photos', n: 'notes', c: 'codes', w: 'cards', r: 'review', s: 'settings' };
+const destinations = {
+  l: 'library', p: 'photos', n: 'notes', c: 'codes', w: 'cards', a: 'ask', r: 'review', s: 'settings',
+};
 const listed = [
   ['Lock at once', 'Esc Esc Esc'],
   ['Lock at once', 'Ctrl Shift L'],

@@ -1,6 +1,6 @@
 import { button, fill, h, icon } from '../core/dom.js';
 import { current, go } from '../core/router.js';
-import { facets, on, reloadFacets, reloadStatus, state } from '../core/store.js';
+import { assistant, facets, on, reloadAssistant, reloadFacets, reloadStatus, state } from '../core/store.js';
 import { report } from '../core/toast.js';
 import { shortcutsDialog } from './shortcuts.js';
 
@@ -10,6 +10,7 @@ const places = [
   ['notes', 'Notes', 'note'],
   ['codes', 'Codes', 'code'],
   ['cards', 'Cards', 'card'],
+  ['ask', 'Ask', 'chat'],
   ['review', 'To review', 'inbox'],
   ['conflicts', 'Conflicts', 'warning'],
   ['trash', 'Trash', 'trash'],
@@ -71,7 +72,8 @@ function isCurrent({ view, params = {} }) {
  */
 export function navigation(lockButton) {
   const links = Object.fromEntries(places.map((place) => [place[0], link(...place)]));
-  links.conflicts.hidden = true;
+  links.conflicts.hidden = links.ask.hidden = true;
+  on('assistant', () => (links.ask.hidden = !assistant.on));
   const doing = h('p', { class: 'sidebar-state muted', role: 'status' });
   const help = button('Keyboard shortcuts', shortcutsDialog, { icon: 'keyboard', kind: 'quiet', iconOnly: true });
   const panel = h(
@@ -103,7 +105,7 @@ export function navigation(lockButton) {
     if (doing.textContent !== text) doing.textContent = text;
   };
   const count = oneAtATime(async () => {
-    await reloadFacets();
+    await Promise.all([reloadAssistant(), reloadFacets()]);
     links.review.setCount(facets.review);
     mark();
     const { conflicts } = await reloadStatus();

@@ -29,12 +29,15 @@ function facts(item) {
     ['Taken', formatTime(item.taken)],
     ['Location', place && `${place.latitude.toFixed(5)}, ${place.longitude.toFixed(5)}`],
     ['Albums', item.albums?.join(', ')],
-    ['Marks', item.marks?.join(', ')],
+    ['Marks', item.marks?.map((mark) => (mark === 'never-ai' ? 'never send to AI' : mark)).join(', ')],
+    ['AI', item.ai_refused && 'You chose never to send this'],
     ['Added', formatTime(item.added)],
   ];
   const shown = rows.filter(([, value]) => value).map(([name, value]) => [h('dt', name), h('dd', value)]);
   return h('dl', { class: 'facts' }, shown);
 }
+
+const aiBadge = () => h('span', { class: 'chip ai-badge' }, icon('spark'), 'Has used AI');
 
 function attachments(item) {
   if (!item.attachments?.length) return null;
@@ -106,7 +109,7 @@ export function detailsPanel(first) {
       own.append(bound(name, h('input'), () => item.fields[name], (value) => ({ fields: { [name]: value } })));
     }
     for (const refresh of refreshers) refresh();
-    fill(delivery, deliveryNotes(item));
+    fill(delivery, item.ai && aiBadge(), deliveryNotes(item));
     fill(chips, item.tags.map(tagChip));
     fill(rest, attachments(item), facts(item));
   };

@@ -1,3 +1,4 @@
+import { assistantActions } from '../actions/assistant.js';
 import { changed, trash } from '../actions/changes.js';
 import { favouriteAction, sharedActions, trashActions } from '../actions/item-actions.js';
 import { download } from '../actions/ways-out.js';
@@ -45,9 +46,10 @@ function moreMenu(item) {
 /**
  * The title of an open item, and what can be done with it.
  * @param {object} item
+ * @param {() => number} page Gives the one that is showing.
  * @returns {HTMLElement[]}
  */
-export function itemHead(item) {
+export function itemHead(item, page) {
   const title = [backButton(), h('h1', { class: 'clipped' }, item.title)];
   if (item.trashed) {
     const leaving = ({ label, icon, run }) => button(label, async () => (await run()) && back(), { icon });
@@ -57,5 +59,7 @@ export function itemHead(item) {
   star.ariaPressed = String(item.favourite);
   const hasTools = isPDF(item) || (isPicture(item) && item.kind === 'document');
   const save = button('Download', () => download(item), { icon: 'download' });
-  return [...title, star, hasTools && toolMenu(item), save, moreMenu(item)];
+  const assist = assistantActions([item]).length > 0
+    && menuButton('Assistant', () => assistantActions([item], page()), { icon: 'spark' });
+  return [...title, star, assist, hasTools && toolMenu(item), save, moreMenu(item)];
 }

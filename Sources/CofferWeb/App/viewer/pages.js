@@ -116,6 +116,7 @@ export class PageViewer {
   #showPosition() {
     const middle = this.#scroller.scrollTop + this.#scroller.clientHeight / 2;
     const page = Math.max(0, this.#sheets.findLastIndex((sheet) => sheet.offsetTop <= middle)) + 1;
+    this.element.dataset.page = page;
     this.#position.textContent = `${page} of ${this.#sheets.length}`;
   }
 

@@ -21,9 +21,10 @@ export function patternFor(query = '') {
  * The text that was read from a file, as text whatever the file was.
  * @param {string[]} pages
  * @param {string} [query]
+ * @param {number} [start] The page to go to, if the query marks nothing.
  * @returns {HTMLElement}
  */
-export function storedText(pages, query) {
+export function storedText(pages, query, start) {
   const pattern = patternFor(query);
   let room = longest;
   const sheets = pages.map((page) => {
@@ -35,6 +36,10 @@ export function storedText(pages, query) {
   const cut = room < 0 && h('p', { class: 'banner' }, 'This is only the start. Download it to see the rest.');
   const props = { class: 'sheets', tabindex: 0, role: 'region', 'aria-label': 'Text' };
   const element = h('div', props, sheets.filter(Boolean), cut);
-  requestAnimationFrame(() => element.querySelector('mark')?.scrollIntoView({ block: 'center' }));
+  requestAnimationFrame(() => {
+    const mark = element.querySelector('mark');
+    if (mark) mark.scrollIntoView({ block: 'center' });
+    else if (sheets[start - 1]) element.scrollTop = sheets[start - 1].offsetTop - 12;
+  });
   return element;
 }

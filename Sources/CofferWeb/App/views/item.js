@@ -16,7 +16,7 @@ function viewerFor(item, { query, pages }, signal) {
     return new PageViewer(item, { query, pages, signal }).element;
   }
   if (isPicture(item) || /^(video|audio)\//.test(item.media_type ?? '')) return mediaStage(item, signal);
-  if (item.text.some((page) => page.trim())) return storedText(item.text, query);
+  if (item.text.some((page) => page.trim())) return storedText(item.text, query, pages?.[0]);
   if (state.reading) return emptyState('file', 'Being read', 'It is stored, and will show here in a moment.');
   if (isPDF(item) && item.text_problem?.includes('password')) {
     return emptyState('lock', 'This PDF has a password', 'To read it here, choose “Make a searchable PDF” in Tools.');
@@ -54,7 +54,7 @@ export function mount(root, { signal, params }) {
   };
   const draw = () => {
     const focused = [...head.children].indexOf(document.activeElement);
-    fill(head, itemHead(item));
+    fill(head, itemHead(item, () => Number(viewer.firstChild.dataset.page ?? 1)));
     head.children[focused]?.focus();
     fill(notes, warnings(item));
     const content = JSON.stringify([item.kind, item.pages, item.text.length, item.text_problem, state.mode]);
@@ -83,6 +83,7 @@ export function mount(root, { signal, params }) {
 
   // A change from elsewhere may have protected it.
   on('change', () => item && load(), signal);
+  on('assistant', () => item && draw(), signal);
   changes.addEventListener('changed', () => item && load(), { signal });
   on('state', () => item && !item.text.length && !item.has_thumbnail && state.reading !== reading && load(), signal);
   on('reveal', (revealed) => item?.protected && (revealed ? load() : withdraw({ need: 'proof' })), signal);

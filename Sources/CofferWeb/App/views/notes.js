@@ -30,7 +30,7 @@ function noteRow(note, onclick) {
   return h('li', h('button', { type: 'button', class: 'note-row', 'data-id': note.id, onclick },
     h('span', h('strong', note.title), h('span', { class: 'muted' }, summary)),
     note.conflict && badge('warning', 'In conflict'), note.withheld && badge('lock', 'Locked'),
-    note.pinned && badge('star', 'Pinned')));
+    note.ai && badge('spark', 'Has used AI'), note.pinned && badge('star', 'Pinned')));
 }
 
 /**

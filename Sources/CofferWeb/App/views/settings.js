@@ -1,5 +1,6 @@
 // Settings, in sections.
 import { button, fill, h } from '../core/dom.js';
+import { assistantSection } from './settings/assistant.js';
 import { auditSection } from './settings/audit.js';
 import { generalSection } from './settings/general.js';
 import { protectionSection } from './settings/protection.js';
@@ -11,6 +12,7 @@ const SECTIONS = [
   { name: 'general', label: 'General', build: generalSection },
   { name: 'sync', label: 'Sync and devices', build: syncSection },
   { name: 'relay', label: 'Links and inbox', build: relaySection },
+  { name: 'assistant', label: 'Assistant', build: assistantSection },
   { name: 'protection', label: 'Protection', build: protectionSection },
   { name: 'recovery', label: 'Recovery', build: recoverySection },
   { name: 'audit', label: 'Audit log', build: auditSection },

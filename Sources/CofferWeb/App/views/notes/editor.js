@@ -1,7 +1,9 @@
 // One open note: its title, its text and the preview.
+import { assistantActions } from '../../actions/assistant.js';
 import { api, mediaURL } from '../../core/api.js';
 import { dialog } from '../../core/dialog.js';
 import { button, field, h, icon } from '../../core/dom.js';
+import { menuButton } from '../../core/menu.js';
 import { go } from '../../core/router.js';
 import { on } from '../../core/store.js';
 import { stack, tagChanges, textInput, tickBox } from '../parts/controls.js';
@@ -112,6 +114,10 @@ export function noteEditor(pane, draft, { signal, close, withhold }) {
     tool('Move to the trash', 'trash', () => trashItem(draft.item.id, 'note').then(close)),
   ];
 
+  const afterSaving = (action) => ({ ...action, run: () => draft.save().then(action.run) });
+  const assistance = () => (draft.item ? assistantActions([draft.item]).map(afterSaving) : []);
+  const assist = menuButton('Assistant', assistance, { icon: 'spark', iconOnly: true, kind: 'quiet' });
+
   function showStatus() {
     const settled = draft.item ? 'Saved' : '';
     const progress = draft.problem ? 'Not saved' : 'Saving…';
@@ -121,6 +127,7 @@ export function noteEditor(pane, draft, { signal, close, withhold }) {
     failure.hidden = !draft.problem;
     conflict.hidden = !draft.item?.conflict;
     for (const each of tools) each.hidden = !draft.item;
+    assist.hidden = assistance().length === 0;
   }
 
   function showPreview() {
@@ -169,11 +176,12 @@ export function noteEditor(pane, draft, { signal, close, withhold }) {
 
   draft.onStatus = showStatus;
   on('change', follow, signal);
+  on('assistant', showStatus, signal);
   whenWithdrawn(() => draft.item?.protected && draft.item.id, withhold, signal);
   pane.replaceChildren(
     h('div', { class: 'note-tools' },
       h('span', { class: 'note-back' }, button('All notes', close, { icon: 'back', iconOnly: true, kind: 'quiet' })),
-      h('div', { class: 'note-modes', role: 'group', 'aria-label': 'Mode' }, ...modes), status, ...tools),
+      h('div', { class: 'note-modes', role: 'group', 'aria-label': 'Mode' }, ...modes), status, assist, ...tools),
     failure, conflict, title, text, preview);
   preview.hidden = true;
   showDraft();

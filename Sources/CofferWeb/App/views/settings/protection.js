@@ -16,7 +16,10 @@ const MODES = [
   ['travel', 'Travel', 'Exports, shares, backups, pairing and the recovery sheet are refused.'],
   ['maximum', 'Maximum', 'As Travel, and thumbnails, previews and snippets are hidden.'],
 ];
-const MARKS = [['protected', 'Protected'], ['password', 'Own password'], ['privileged', 'Privileged']];
+const MARKS = [
+  ['protected', 'Protected'], ['password', 'Own password'], ['privileged', 'Privileged'],
+  ['never-ai', 'Never send to AI'],
+];
 const KEY_PLACES = [['file', 'File beside the vault'], ['keyring', 'Desktop keyring'], ['tpm', 'TPM chip']];
 const minutes = (...counts) => counts.map((count) => [`${count}m`, count === 1 ? '1 minute' : `${count} minutes`]);
 
