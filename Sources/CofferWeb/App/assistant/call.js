@@ -52,7 +52,7 @@ async function agreed(path, body, signal, showText) {
  */
 export async function call(path, body, { place, signal, streams }) {
   const stopping = new AbortController();
-  const [status, text] = [h('span', { class: 'muted', role: 'status' }, 'Waiting for a reply…'), modelText()];
+  const [status, text] = [h('span', { class: 'muted', role: 'status' }, 'Working…'), modelText()];
   const stop = button('Stop', () => {
     status.textContent = 'Stopping…';
     stopping.abort();

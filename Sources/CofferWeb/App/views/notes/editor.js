@@ -1,7 +1,7 @@
 // One open note: its title, its text and the preview.
 import { assistantActions } from '../../actions/assistant.js';
 import { api, mediaURL } from '../../core/api.js';
-import { dialog } from '../../core/dialog.js';
+import { closeDialogs, dialog } from '../../core/dialog.js';
 import { button, field, h, icon } from '../../core/dom.js';
 import { menuButton } from '../../core/menu.js';
 import { go } from '../../core/router.js';
@@ -177,7 +177,11 @@ export function noteEditor(pane, draft, { signal, close, withhold }) {
   draft.onStatus = showStatus;
   on('change', follow, signal);
   on('assistant', showStatus, signal);
-  whenWithdrawn(() => draft.item?.protected && draft.item.id, withhold, signal);
+  whenWithdrawn(() => draft.item?.protected && draft.item.id, () => {
+    // The assistant's dialogs show the note's text too.
+    closeDialogs();
+    withhold();
+  }, signal);
   pane.replaceChildren(
     h('div', { class: 'note-tools' },
       h('span', { class: 'note-back' }, button('All notes', close, { icon: 'back', iconOnly: true, kind: 'quiet' })),

@@ -18,7 +18,7 @@ const BUDGETS = [
 
 function offGroup(now, act) {
   return group('Assistant', row(['Questions, names and translations by AI', chip('Off')],
-    'Nothing is sent while it is off. Use a model on this computer, with llama.cpp or Ollama, and nothing leaves it.',
+    'Nothing is sent while it is off. It can use a model on this computer, by llama.cpp or Ollama.',
     act('Set up', () => endpointDialog(now), { kind: 'primary' })));
 }
 

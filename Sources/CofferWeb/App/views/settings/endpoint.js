@@ -81,8 +81,8 @@ export function endpointDialog(now) {
   const body = [
     h('p', { class: 'muted' }, 'With a model on this computer, nothing leaves it. Start one with ',
       h('code', 'llama-server -m model.gguf'), ' or ', h('code', 'ollama serve'), '.'),
-    h('div', { class: 'row', role: 'group', 'aria-label': 'Use the usual address of' },
-      h('span', { class: 'muted', 'aria-hidden': true }, 'Use the usual address of'), LOCAL.map(preset)),
+    h('div', { class: 'row', role: 'group', 'aria-label': 'Usual addresses' },
+      h('span', { class: 'muted', 'aria-hidden': true }, 'Address of'), LOCAL.map(preset)),
     endpoint.node,
     field('Model', model, 'As the server names it. “ollama list” shows Ollama’s.'),
     field('Key', key, now.has_key ? 'One is stored. Leave this empty to keep it.' : 'A local server needs none.'),
