@@ -105,13 +105,14 @@ export function navigation(lockButton) {
     if (doing.textContent !== text) doing.textContent = text;
   };
   const count = oneAtATime(async () => {
-    await Promise.all([reloadAssistant(), reloadFacets()]);
+    await reloadFacets();
     links.review.setCount(facets.review);
     mark();
     const { conflicts } = await reloadStatus();
     links.conflicts.setCount(conflicts);
     links.conflicts.hidden = !conflicts;
   });
+  const followAssistant = oneAtATime(reloadAssistant);
   const refresh = () => {
     setDrawer(false);
     mark();
@@ -120,7 +121,9 @@ export function navigation(lockButton) {
     on('state', showState);
     on('change', count);
     on('reveal', count);
+    on('change', followAssistant);
     count();
+    followAssistant();
   };
   return { sidebar, bar, refresh, follow };
 }
