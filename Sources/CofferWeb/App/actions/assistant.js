@@ -15,7 +15,7 @@ async function forget(items) {
 }
 
 function forOne(item, page) {
-  const canRead = page && assistant.vision_model && (isPDF(item) || isPicture(item));
+  const canRead = page && (isPDF(item) || isPicture(item));
   return [
     action('Extract fields', 'list', task('extractDialog', item)),
     action('Translate', 'globe', task('translateDialog', item)),

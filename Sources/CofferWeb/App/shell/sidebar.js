@@ -122,6 +122,8 @@ export function navigation(lockButton) {
     on('change', count);
     on('reveal', count);
     on('change', followAssistant);
+    // Its settings stay on this device, so a command that changes them changes no fact.
+    addEventListener('focus', () => sidebar.isConnected && followAssistant());
     count();
     followAssistant();
   };

@@ -46,7 +46,7 @@ function onGroup(now, act, refresh) {
     exposure(now.endpoint, now.local),
     row([now.model, chip(place), now.has_key && chip('Key stored')], now.endpoint,
       act('Change', () => endpointDialog(now)), act('Turn off', () => api.post('/ai/off'))),
-    optional('Vision model', now.vision_model, 'It reads pages that OCR cannot.'),
+    optional('Vision model', now.vision_model, 'Pictures of pages go to the model above.'),
     optional('Paraphrase check', now.embedding_endpoint, 'Without it, the leak check compares only words.'),
     optional('Web search', now.search, 'It needs a SearXNG.'),
     exposure(now.search),

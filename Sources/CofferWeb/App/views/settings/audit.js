@@ -9,7 +9,8 @@ import { group, row, settingRow } from './rows.js';
 
 const PAGE = 100;
 const EVENTS = new Map(Object.entries({
-  add: 'Added', backup: 'Backed up', begin: 'Log began', confirm: 'Passphrase given again', copy: 'Copied',
+  add: 'Added', ai: 'Assistant used',
+  backup: 'Backed up', begin: 'Log began', confirm: 'Passphrase given again', copy: 'Copied',
   'device-key': 'Device key moved', duplicate: 'Duplicated', edit: 'Edited', export: 'Exported',
   'failed-try': 'Failed try', lock: 'Locked', lost: 'Log found cut or missing', mark: 'Marked', network: 'Network used',
   open: 'Opened', pair: 'Device paired', passphrase: 'Passphrase changed', phrase: 'Phrase shown', prune: 'Log pruned',

@@ -43,7 +43,7 @@ function optionalFields(now) {
   const deadline = h('input', { type: 'number', min: 1, value: now.deadline });
   const similarity = h('input', { type: 'number', min: 0, max: 1, step: 'any', value: now.similarity });
   const node = h('details', { class: 'more-fields' }, h('summary', 'Vision, web search and limits'), stack(
-    field('Vision model', vision, 'At the same endpoint. It reads pages that OCR cannot.'),
+    field('Vision model', vision, 'At the same endpoint, if the model cannot read pictures itself.'),
     search.node,
     field('Embedding endpoint', embedding, 'On this computer only. It warns of a paraphrase of privileged text.'),
     h('div', { class: 'field-pair' },
@@ -65,7 +65,7 @@ function optionalFields(now) {
  * @returns {Promise<object|undefined>}
  */
 export function endpointDialog(now) {
-  const endpoint = addressField('Endpoint', now.endpoint ?? LOCAL[0][1], 'An OpenAI-compatible server’s address.');
+  const endpoint = addressField('Endpoint', now.endpoint || LOCAL[0][1], 'An OpenAI-compatible server’s address.');
   const preset = ([name, address]) => button(name, () => {
     endpoint.input.value = address;
     endpoint.show();
@@ -78,6 +78,7 @@ export function endpointDialog(now) {
     key: key.value.trim() || (dropKey.input.checked ? '' : undefined),
     ...optional.read(),
   });
+  const keyHint = now.has_key ? 'Left empty, the stored one is kept for the same host.' : 'A local server needs none.';
   const body = [
     h('p', { class: 'muted' }, 'With a model on this computer, nothing leaves it. Start one with ',
       h('code', 'llama-server -m model.gguf'), ' or ', h('code', 'ollama serve'), '.'),
@@ -85,7 +86,7 @@ export function endpointDialog(now) {
       h('span', { class: 'muted', 'aria-hidden': true }, 'Address of'), LOCAL.map(preset)),
     endpoint.node,
     field('Model', model, 'As the server names it. “ollama list” shows Ollama’s.'),
-    field('Key', key, now.has_key ? 'One is stored. Leave this empty to keep it.' : 'A local server needs none.'),
+    field('Key', key, keyHint),
     now.has_key && dropKey.node,
     optional.node,
   ];
