@@ -2,8 +2,8 @@
 
 import json
 import subprocess
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+import sys
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -12,40 +12,28 @@ from steps import button, field, heading, panic, unlock, visit, visit_settings
 HOSTILE = ' <img src="/x"><b>Pay</b> ![a](/y.png) [here](https://pay.example/) **now**'
 
 
-class Model(BaseHTTPRequestHandler):
-    """Streams the server's `pieces`. All but the first wait for its `go_on`."""
+class Model:
+    """The recording server, which is steered by files in its folder."""
 
-    def do_POST(self):
-        self.server.requests.append(self.rfile.read(int(self.headers["Content-Length"])).decode())
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        try:
-            for position, piece in enumerate(self.server.pieces):
-                if position > 0:
-                    self.server.go_on.wait()
-                self.event({"delta": {"content": piece}})
-            self.event({"delta": {}, "finish_reason": "stop"})
-            self.wfile.write(b"data: [DONE]\n\n")
-        except ConnectionError:
-            pass  # The call was stopped.
+    def __init__(self, folder, url):
+        self.folder, self.endpoint, self.host = folder, f"{url}/v1", url.removeprefix("http://")
 
-    def event(self, choice):
-        self.wfile.write(f"data: {json.dumps({'choices': [{'index': 0, **choice}]})}\n\n".encode())
+    def set(self, name, text=""):
+        (self.folder / name).write_text(text)
 
-    def log_message(self, *_):
-        pass
+    @property
+    def requests(self):
+        return [json.loads(line)["body"] for line in (self.folder / "requests").read_text().splitlines()]
 
 
 @pytest.fixture
-def model():
-    with ThreadingHTTPServer(("127.0.0.1", 0), Model) as server:
-        server.requests, server.pieces, server.go_on = [], [], threading.Event()
-        server.host = f"127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever).start()
-        yield server
-        server.go_on.set()
-        server.shutdown()
+def model(tmp_path):
+    command = [sys.executable, Path(__file__).parents[1] / "Fixtures/recording_ai.py", tmp_path]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield Model(tmp_path, server.stdout.readline().strip())
+        finally:
+            server.kill()
 
 
 def choose(page, menu, entry):
@@ -67,14 +55,17 @@ def test_an_answer_waits_for_consent_streams_as_text_and_cites_its_page(model, v
     field(page, "Endpoint").fill("http://models.example/v1")
     expect(page.get_by_role("dialog")).to_contain_text("not on this computer")
     expect(page.get_by_role("dialog")).to_contain_text("plain HTTP")
-    field(page, "Endpoint").fill(f"http://{model.host}/v1")
+    field(page, "Endpoint").fill(model.endpoint)
     field(page, "Model").fill("small")
     button(page, "Turn on").click()
+    expect(button(page, "Turn off")).to_be_visible()
 
     question = "What is the excess for bicycles in a shed?"
     sources = vault.json("ai", "ask", question, "--dry-run")["sources"]
     number = next(source["number"] for source in sources if source["page"] == 2)
-    model.pieces = [f"It is 250 [{number}].", HOSTILE]
+    said = f"It is 250 [{number}].{HOSTILE}"
+    model.set("answer", said)
+    model.set("fault", "wait")
     visit(page, "Ask")
     field(page, "Question").fill(question)
     page.keyboard.press("Enter")
@@ -85,21 +76,23 @@ def test_an_answer_waits_for_consent_streams_as_text_and_cites_its_page(model, v
     expect(consent).to_be_visible()
     assert model.requests == []
     button(consent, "Send, and don’t ask again").click()
-    expect(page.locator(".model-text")).to_have_text(model.pieces[0])
+    expect(page.locator(".model-text")).to_contain_text("It is 250")
     button(page, "Stop").click()
     expect(page.get_by_text("Stopped.")).to_be_visible()
 
-    model.go_on.set()
+    model.set("go")
     button(page, "Ask").click()
     answer = page.get_by_role("region", name="Answer").locator(".model-text")
-    expect(answer).to_have_text("".join(model.pieces))
+    expect(answer).to_have_text(said)
     expect(answer.locator("*")).to_have_count(0)
     page.get_by_role("list", name="Sources").get_by_role("link", name="Policy, page 2").click()
     expect(page.get_by_text("2 of 3")).to_be_visible()
     button(page, "Back").click()
     button(page, "Save as a note").click()
     button(page, "Open the note").click()
-    expect(page.get_by_role("region", name="Preview")).to_contain_text("It is 250")
+    preview = page.get_by_role("region", name="Preview")
+    expect(preview).to_contain_text(said)
+    expect(preview.locator("a, img")).to_have_count(0)
     assert len(model.requests) == 2
 
     panic(page)
@@ -111,11 +104,10 @@ def test_an_answer_waits_for_consent_streams_as_text_and_cites_its_page(model, v
 
 def test_naming_remembers_a_refusal_and_leaves_a_badge_and_a_ledger_entry(model, vault, open_app):
     vault.run("add", vault.write("scan.txt", "Jane Doe rents the flat for twelve months."))
-    vault.run("ai", "on", "--endpoint", f"http://{model.host}/v1", "--model", "small")
+    vault.run("ai", "on", "--endpoint", model.endpoint, "--model", "small")
     vault.run("ai", "names", "--add", "Jane Doe")
-    model.pieces = [json.dumps({"title": "Lease of the flat", "type": "contract", "folder": "Home"})]
     page = open_app(vault)
-    page.get_by_role("option", name="scan").click()
+    page.locator(".tile").click()
     choose(page, "Assistant", "Name with AI")
     button(page, "Name").click()
     button(page, "Never for this item").click()

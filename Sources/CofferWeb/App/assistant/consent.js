@@ -27,7 +27,7 @@ export function consentDialog({ host, local, what, items, size, warnings }, sign
     h('dl', { class: 'facts consent' },
       h('dt', 'What'), h('dd', { class: 'sentence' }, `${what} (${formatSize(size)})`),
       items.length > 0 && [h('dt', counted(items.length, 'item')), h('dd', titlesOf(items))],
-      h('dt', 'To'), h('dd', h('strong', host), local ? ', on this computer' : ', which is not on this computer')),
+      h('dt', 'To'), h('dd', h('strong', host), local ? ', on this computer' : ', so it leaves this computer')),
     h('p', { class: 'muted' }, 'Nothing goes until you agree. The ledger in Settings keeps a copy of what does.'),
   ];
   // With a warning there is no primary action, so that Enter does not send.

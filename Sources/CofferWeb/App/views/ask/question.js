@@ -17,10 +17,10 @@ function sourceEntry({ number, id, title, page, attachment, text }) {
   const onclick = (event) => {
     event.preventDefault();
     // The page of an attachment is not a page of the item.
-    const pages = page && attachment == null ? [page] : undefined;
+    const pages = page && !attachment ? [page] : undefined;
     api.get(`/items/${id}`).then((item) => openItem({ ...item, matching_pages: pages }), report);
   };
-  const label = [title, attachment != null && 'attachment', page && `page ${page}`].filter(Boolean).join(', ');
+  const label = [title, attachment, page && `page ${page}`].filter(Boolean).join(', ');
   return h('li', { class: 'source' }, h('span', { class: 'muted' }, `[${number}]`),
     h('div', h('a', { href: '#item', onclick }, label), h('p', { class: 'muted' }, text)));
 }
