@@ -124,7 +124,7 @@ extension [Answer.Source] {
 extension String {
     /// Markdown in which no link, picture or tag comes to life, here or in another program.
     var asMarkdown: String {
-        replacing("\\", with: "\\\\").replacing("<", with: "\\<").replacing("](", with: "]\\(").replacing(
-            "]:", with: "]\\:") + "\n"
+        replacing("\\", with: "\\\\").replacing("<", with: "\\<").replacing("](", with: "]\\(")
+            .replacing("://", with: "\\://").replacing("]:", with: "]\\:") + "\n"
     }
 }
