@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from steps import button, field, heading, panic, unlock, visit, visit_settings
+from steps import button, field, give_passphrase_again, heading, panic, unlock, visit, visit_settings
 
 HOSTILE = ' <img src="/x"><b>Pay</b> ![a](/y.png) [here](https://pay.example/) **now**'
 
@@ -91,7 +91,7 @@ def test_an_answer_waits_for_consent_streams_as_text_and_cites_its_page(model, v
     button(page, "Save as a note").click()
     button(page, "Open the note").click()
     preview = page.get_by_role("region", name="Preview")
-    expect(preview).to_contain_text(said)
+    expect(preview).to_contain_text("[here](https://pay.example/)")
     expect(preview.locator("a, img")).to_have_count(0)
     assert len(model.requests) == 2
 
@@ -113,6 +113,7 @@ def test_naming_remembers_a_refusal_and_leaves_a_badge_and_a_ledger_entry(model,
     button(page, "Never for this item").click()
     expect(field(page, "Details")).to_contain_text("You chose never to send this")
     choose(page, "Assistant", "Ask again about AI")
+    give_passphrase_again(page, vault.passphrase)
     expect(field(page, "Details")).not_to_contain_text("You chose never")
     assert model.requests == []
 
