@@ -5,7 +5,7 @@ RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
 PLAYWRIGHT := .build/tools/playwright
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build demo test test-relay test-browser simulate lint bench install uninstall clean
+.PHONY: build demo test test-relay test-browser test-ai simulate lint bench install uninstall clean
 
 build:
 	@scripts/install-packages.sh build
@@ -33,6 +33,12 @@ test-browser:
 	@scripts/install-playwright.sh
 	swift build
 	$(PLAYWRIGHT)/bin/pytest -q -p no:cacheprovider -n 2 Tests/Browser $(if $(FILTER),-k '$(FILTER)')
+
+test-ai:
+	@scripts/install-packages.sh build ai
+	@scripts/install-llama.sh
+	swift build
+	.build/tools/llama/python/bin/pytest -q -p no:cacheprovider Tests/Assistant $(if $(FILTER),-k '$(FILTER)')
 
 lint:
 	@scripts/install-packages.sh lint

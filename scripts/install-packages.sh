@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for some jobs: build, test, browser, lint, bench.
+# Installs the Debian packages that are missing for some jobs: build, test, browser, ai, lint, bench.
 set -euo pipefail
 
 packages_for() {
@@ -26,6 +26,7 @@ packages_for() {
         echo postgresql
         ;;
     browser) echo chromium python3 python3-venv ;;
+    ai) echo python3 python3-venv ;;
     lint) echo shellcheck nodejs python3 python3-venv ;;
     bench) echo python3 age restic time strace ocrmypdf ghostscript libvips-tools libimage-exiftool-perl nginx-light ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
