@@ -105,7 +105,9 @@ extension WayOutTests {
             """
         // These are one call to a way of the library, or hand over what an export has let out.
         let passedOn = "conflicts items/move codes/ID/next downloads/N pairing recovery/sheet recovery/shares"
-        let known = Set((others + " " + passedOn).split(separator: " ").map(String.init))
+        // These are one call each to the assistant, whose ways out `EgressTests` tries.
+        let assisting = Route.assisting.map(\.path)
+        let known = Set((others + " " + passedOn).split(separator: " ").map(String.init) + assisting)
         let tested = Set(waysOfTheApp.map(\.name))
         #expect(
             Route.all.filter { !tested.contains("\($0.method) \($0.path)") && !known.contains($0.path) }.map(\.path)
