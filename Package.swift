@@ -122,3 +122,11 @@ let package = Package(
     ],
     cxxLanguageStandard: .cxx17
 )
+
+// For `.ci/run`. As a setting of the shipped targets, it lets one build serve the type check and the tests.
+if Context.environment["COFFER_WARNINGS_AS_ERRORS"] != nil {
+    for target in package.targets
+    where target.name.lowercased().hasPrefix("coffer") && target.path == nil && !target.isTest {
+        target.swiftSettings = (target.swiftSettings ?? []) + [.treatAllWarnings(as: .error)]
+    }
+}

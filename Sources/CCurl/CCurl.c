@@ -171,7 +171,8 @@ coffer_curl_result coffer_curl_perform(coffer_curl *handle, coffer_curl_request 
     if (!code) code = configure(&self, headers);
     if (!code) code = curl.easy_perform(self.handle);
     const coffer_curl_result result = {
-        classify(self.handle, code), number(self.handle, CURLINFO_RESPONSE_CODE), curl.easy_strerror(code)};
+        classify(self.handle, code), number(self.handle, CURLINFO_RESPONSE_CODE),
+        number(self.handle, CURLINFO_REQUEST_SIZE) > 0, curl.easy_strerror(code)};
     curl.easy_reset(self.handle);  // Forgets every pointer above, and keeps the connection.
     curl.slist_free_all(headers);
     return result;

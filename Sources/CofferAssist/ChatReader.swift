@@ -30,7 +30,9 @@ final class ChatReader: ReplyReader {
     private static let thinking = (start: "<think>", end: "</think>")
     private static let longestAnswer = 1 << 18
 
+    /// Only of a reply that has ended, since some servers report their use as they go.
     private(set) var tokens: Int?
+    private var reported: Int?
     private let service: WebService
     private let onText: (String) -> Void
     private var isStream: Bool?
@@ -61,6 +63,7 @@ final class ChatReader: ReplyReader {
                 text.isEmpty && opening == ""
                     ? "did not answer as an OpenAI-compatible API does" : "cut its answer short")
         }
+        if isDone || !isStream { tokens = reported }
         guard reason != "content_filter" else { throw service.fault("withheld its answer by a content filter") }
         if let rest = opening, !rest.hasPrefix(Self.thinking.start) { emit(rest) }
         guard !text.trimmed.isEmpty else {
@@ -84,13 +87,14 @@ final class ChatReader: ReplyReader {
         guard let completion = try? JSONDecoder().decode(Completion.self, from: Data(json)) else {
             throw service.fault("sent a malformed reply")
         }
-        tokens = completion.usage?.tokens ?? tokens
+        reported = completion.usage?.tokens ?? reported
         guard let choice = completion.choices?.first else { return }
         reason = choice.reason.flatMap { $0.isEmpty ? nil : $0 } ?? reason
-        add((choice.delta ?? choice.message)?.content ?? "")
-        guard text.utf8.count + (opening?.utf8.count ?? 0) <= Self.longestAnswer else {
+        let piece = (choice.delta ?? choice.message)?.content ?? ""
+        guard piece.utf8.count + text.utf8.count + (opening?.utf8.count ?? 0) <= Self.longestAnswer else {
             throw service.fault("sent a far longer answer than was asked for")
         }
+        add(piece)
     }
 
     private func add(_ piece: String) {

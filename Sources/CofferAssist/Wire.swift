@@ -26,12 +26,14 @@ extension Errand {
         var pause = 500
         return try cross(parcel, request: json ?? Array(target.utf8), tokens: tokens) { mustStop in
             let reader = makeReader()
-            var (body, wasSent, retry): ([UInt8], Bool, Int?) = ([], true, nil)
+            var (body, wasSent, retry): ([UInt8], Bool, Int?) = ([], false, nil)
             var attempt = Attempt(
                 Result {
                     let reply: WebService.Reply
                     do {
-                        reply = try service.send(to: target, json: json, key: key, isCancelled: mustStop) { part in
+                        reply = try service.send(to: target, json: json, key: key, isCancelled: mustStop) {
+                            wasSent = true
+                        } sink: { part in
                             guard body.count + part.count <= Self.largestReply else {
                                 throw service.fault("sent a reply of over 8 MiB")
                             }
@@ -39,7 +41,6 @@ extension Errand {
                             try reader.take(part)
                         }
                     } catch let error as StoreError {
-                        wasSent = error.cause != .unreachable
                         throw CofferError(
                             .failed,
                             "\(error).\(wasSent ? " Nothing was changed." : " Is it running? Nothing was sent.")")

@@ -29,14 +29,15 @@ package struct WebService: Sendable {
 
     /// - Parameter target: The whole path and query, percent-encoded.
     /// - Parameter json: The body of a POST. With none it is a GET.
+    /// - Parameter didSend: Is called if any of the request has gone out, however the exchange ended.
     package func send(
         to target: String, json: [UInt8]?, key: String, isCancelled: @escaping @Sendable () -> Bool,
-        sink: @escaping (UnsafeRawBufferPointer) throws -> Void
+        didSend: @escaping () -> Void, sink: @escaping (UnsafeRawBufferPointer) throws -> Void
     ) throws -> Reply {
         var request = HTTPRequest(method: json == nil ? "GET" : "POST", path: target, body: json.map(Payload.bytes))
         request.headers["content-type"] = json.map { _ in "application/json" }
         request.headers["authorization"] = key.isEmpty ? nil : "Bearer " + key
-        request.sink = sink
+        (request.sink, request.didSend) = (sink, didSend)
         // A model may be silent for long, and the caller keeps the deadline.
         let client = try HTTPClient(
             address, credentials: Credentials([Credentials.Key.allowHTTP.rawValue: "true"]), stallSeconds: 1 << 20,

@@ -28,7 +28,7 @@ struct AssistantTests {
         try shell.run("convert -size 64x64 xc:white page.png && coffer add page.png --as document")
         try endpoint.folder.write("answer", "marmalade \u{1b}[2J")
         #expect(try shell.run("coffer ai read page --yes").text.hasPrefix("marmalade"))
-        #expect(try shell.run("coffer search marmalade --json").titles == ["page"])
+        #expect(try shell.run("coffer read page > /dev/null && coffer search marmalade --json").titles == ["page"])
         try shell.run("coffer research notice period --clip 1", saying: "Stored as the note")
         #expect(try shell.run("coffer cat 'Notice periods'").text.contains("<https://law.example/notice>"))
         let ledger = try shell.run("coffer ai ledger --json").array
@@ -42,7 +42,7 @@ struct AssistantTests {
         let endpoint = try RecordingEndpoint()
         let shell = try shell(with: endpoint)
         let asking = try Terminal("coffer ai name Flat", in: shell)
-        try asking.wait(for: "the start of the text of \"Flat\"")
+        try asking.wait(for: "the start of the text of")
         try asking.answer("Send it?", with: "n")
         #expect(asking.finish() == 6)
         try shell.run("coffer ai name Flat --yes", exits: 6, saying: "was refused")

@@ -4,8 +4,8 @@
 
 It prints its URL. Each request is a line of FOLDER/requests: {"method", "path", "headers", "body"}. While FOLDER/answer
 exists, its text is what the model says. While FOLDER/fault exists, its first line names a way to fail, and is taken off
-unless it is the last: a status such as 429, or redirect, cut, malformed, empty, blank, html, length, long, no-usage, ok or wait.
-With wait, the reply stops half way until FOLDER/go exists.
+unless it is the last: a status such as 429, or redirect, cut, malformed, empty, blank, html, not-http, length, long,
+no-usage, ok or wait. With wait, the reply stops half way until FOLDER/go exists.
 """
 
 import json
@@ -74,6 +74,9 @@ class Handler(BaseHTTPRequestHandler):
             self.send(int(fault), {"error": {"message": "not now"}}, **{"Retry-After": 0})
         elif fault == "long":
             self.send(400, {"error": {"message": "the request exceeds the available context size"}})
+        elif fault == "not-http":
+            self.wfile.write(b"hello\r\n")
+            self.close_connection = True
         elif fault == "redirect":
             self.send(307, b"", Location="/elsewhere")
         elif fault in ("malformed", "empty", "html"):

@@ -55,6 +55,8 @@ typedef struct {
     coffer_curl_outcome outcome;
     /// The reply's status, or 0 if there was none.
     long status;
+    /// Whether any of the request went out.
+    bool was_sent;
     /// libcurl's fixed words for the outcome, with nothing of the server's in them.
     const char *reason;
 } coffer_curl_result;

@@ -206,7 +206,9 @@ extension Invocation {
         console.say(([statement] + request.warnings.map { "Warning: \($0)." }).joined(separator: "\n"))
         if arguments.has(.always) { return .always }
         if arguments.has(.yes) { return .once }
-        guard let terminal = Prompt() else { throw CofferError(.invalid, "nothing was sent. Add --yes to agree.") }
+        guard let terminal = Prompt() else {
+            throw CofferError(.invalid, "nothing was sent there. Add --yes to agree.")
+        }
         // A refusal is remembered of one item, and a batch is only called off.
         let isOne = request.items.count == 1
         Interruption.endCatching()
@@ -217,7 +219,7 @@ extension Invocation {
         case "y", "yes": return .once
         case "a", "always": return .always
         case let typed where isOne && ["n", "no", "never"].contains(typed): return .never
-        default: throw CofferError(.refused, "nothing was sent.")
+        default: throw CofferError(.refused, "nothing was sent there.")
         }
     }
 }

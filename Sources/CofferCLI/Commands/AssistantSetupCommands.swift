@@ -30,7 +30,10 @@ extension Command {
 
     private static let aiOn = Command(
         name: "ai on", summary: "Turn the assistant on for this device, or change how it is set up",
-        details: "It changes only what is given, and \"\" clears a value. Nothing is sent until you ask for an action.",
+        details: """
+            It changes only what is given, and "" clears a value. Nothing is sent until you ask for an action.
+            An embedding endpoint then gets privileged text, and the outgoing text before you are asked.
+            """,
         options: [
             .endpoint, .model, .keyFile, .visionModel, .context, .deadline, .embeddingEndpoint, .embeddingModel,
             .similarity, .searchAddress, .autoName,
@@ -113,7 +116,7 @@ extension Command {
                 call.console.print("\n\(name):\n" + String(decoding: bytes, as: UTF8.self).escaped(keepingLayout: true))
             }
         }
-        if entry.isCleared { call.console.say("Its text went when one of its items was purged.") }
+        if entry.isCleared { call.console.say("Its text went when one of its items was purged or lost an attachment.") }
         return .done
     }
 }

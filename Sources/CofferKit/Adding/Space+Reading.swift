@@ -135,6 +135,12 @@ private final class ReadingRun: Sendable {
                 outcome.original = try record.namingDamage(to: Field.original.name) {
                     try read(original, as: type, of: id, wantsText: !outcome.keepsText)
                 }
+                // Text that is damaged is what reading again is meant to replace.
+                if record.entry.flag(.aiUsed), let pages = outcome.original?.pages,
+                    let old = try? record.text.map({ try storage.bytes(of: $0) })
+                {
+                    outcome.original?.pages = Pages.carryingReadings(of: Pages.split(old), into: pages)
+                }
             }
             for attachment in record.readableAttachments {
                 let field = Field.attachments[attachment.name]

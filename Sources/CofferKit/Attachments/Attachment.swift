@@ -72,6 +72,9 @@ extension Space {
                 _ = try transaction.rules.release(record, by: .viewing)
                 let names = try Set(names.map { try record.attachment(named: $0).name })
                 try transaction.unset(names.map { Field.attachmentTexts[$0] }, on: .item(id))
+                // What the assistant sent of the item may hold their text.
+                let shares = record.entry.members(of: Field.crossingShares).keys.map { Field.crossingShares[$0] }
+                try transaction.unset(shares + [.embeddings], on: .item(id))
                 return names.map { Assignment(Field.attachments[$0], "") }
             }[0]
         }

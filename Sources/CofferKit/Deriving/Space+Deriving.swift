@@ -47,6 +47,11 @@ extension Space {
             let marks = try Set(records.flatMap { try state.rules.policy.marks(of: $0.entry) })
             return try details.assignments(for: nil, fieldTypes: state.index.entry(.space).fieldTypes)
                 + marks.map(\.assignment)
+                + [
+                    Assignment(.derived, !records.isEmpty),
+                    Assignment(.aiRefused, records.contains { $0.entry.flag(.aiRefused) }),
+                ]
+                .filter { !$0.value.isEmpty }.map(\.automatic)
         }
         let own = [Assignment(.name, name.composed), Assignment(.modified, vault.surroundings.now())]
         let item = NewItem(source: name, values: own + values + inherited, parts: parts)

@@ -58,7 +58,7 @@ extension Space {
         try change { transaction in for item in request.items { try transaction.set([value], on: .item(item.id)) } }
         guard answer == .always else {
             let remembered = request.items.isEmpty ? "" : " The refusal is remembered, until `coffer ai forget`."
-            throw CofferError(.refused, "nothing was sent.\(remembered)")
+            throw CofferError(.refused, "nothing was sent there.\(remembered)")
         }
     }
 }

@@ -97,7 +97,8 @@ extension Errand {
             let shares = try ([subject] + parcel.sources.map(Subject.item)).map { holder in
                 let share = Assignment(Field.crossingShares[subject.id.description], bytes: Random.bytes(32))
                 try transaction.set(
-                    ([share] + (holder == subject ? [] : [Assignment(.aiUsed, true)])).map(\.automatic), on: holder)
+                    ([share] + (holder == subject || action == Self.embedding ? [] : [Assignment(.aiUsed, true)])).map(
+                        \.automatic), on: holder)
                 return share.value
             }
             let key = Crossing.key(of: subject.id, shares: shares)
@@ -107,8 +108,9 @@ extension Errand {
                 hash: SHA256.hash(Crossing.salt(under: key) + request), reserved: tokens,
                 beginsAction: parcel.beginsAction,
                 warnings: cleared.warnings)
+            // The texts that follow the request are for later leak checks.
             try transaction.set(
-                .sent, to: head.encoded, texts: [request] + cleared.texts.map { Array($0.utf8) }, key: key, on: subject)
+                .sent, to: head.encoded, texts: [request] + parcel.texts.map { Array($0.utf8) }, key: key, on: subject)
             transaction.audit(
                 AuditEvent(
                     .ai, ["to": action, "hash": head.hash.hex], hashing: ["host": destination.host],

@@ -53,15 +53,10 @@ extension Errand {
 
     /// Puts a model's reading of a page below the text that the page has, in the place of any earlier one.
     package func add(reading: String, toPage number: Int, of id: Item.ID) throws -> Item {
-        let heading = "[Read by AI]\n"
         let old = try space.withState { try $0.index.existingRecord(id).text }
         var pages =
             try old.map { blob in Pages.split(try withPublicErrors { try space.storage.bytes(of: blob) }) } ?? []
-        pages += repeatElement("", count: max(0, number - pages.count))
-        let own =
-            pages[number - 1].firstRange(of: heading).map { String(pages[number - 1][..<$0.lowerBound]) }
-            ?? pages[number - 1]
-        pages[number - 1] = (own.trimmed.isEmpty ? "" : own.trimmed + "\n\n") + heading + reading
+        pages = Pages.setting(reading: reading, onPage: number, of: pages)
         let part = Part(Assignment(.text, "").automatic, text: Pages.join(pages) ?? [])
         return try store(from: [id], sealing: [part]) { transaction, sealed in
             guard try transaction.record(id).text == old else {
@@ -97,7 +92,7 @@ extension Errand {
 
 extension Space {
     /// Those of some items that automatic naming covers: documents with text that this device has added since it was
-    /// turned on, which the user has not titled and AI has not seen.
+    /// turned on, which the user has not titled and AI has not seen. A copy of an older one is not new.
     package func awaitingNames(among ids: [Item.ID]) throws -> [Item.ID] {
         try withState { state in
             let settings = try state.assistantSettings()
@@ -106,8 +101,31 @@ extension Space {
                 let added = record.entry[.added]
                 return added?.writer == Author(identity).id && added?.time ?? 0 >= settings.namingSince
                     && record.kind == .document && record.text != nil && !record.entry.flag(.aiUsed)
+                    && !record.entry.flag(.derived)
                     && record.entry[.title]?.isAutomatic != false
             }.map(\.id)
+        }
+    }
+}
+
+/// A model's reading of a page stands below that page's own text, under a heading.
+extension Pages {
+    private static let heading = "[Read by AI]\n"
+
+    static func setting(reading: String, onPage number: Int, of pages: [String]) -> [String] {
+        var pages = pages + repeatElement("", count: max(0, number - pages.count))
+        let page = pages[number - 1]
+        let own = String(page[..<(page.firstRange(of: heading)?.lowerBound ?? page.endIndex)]).trimmed
+        pages[number - 1] = (own.isEmpty ? "" : own + "\n\n") + heading + reading
+        return pages
+    }
+
+    /// So that reading an item again does not throw away what a model was paid for.
+    static func carryingReadings(of old: [String], into new: [String]) -> [String] {
+        old.enumerated().reduce(new) { pages, old in
+            old.element.firstRange(of: heading).map {
+                setting(reading: String(old.element[$0.upperBound...]), onPage: old.offset + 1, of: pages)
+            } ?? pages
         }
     }
 }

@@ -105,14 +105,14 @@ package final class Errand: Sendable {
                     action: embedding, what: "", destination: destination, selection: selection, parcels: [])
                 return try embed(
                     Errand(inner, parcels: [], in: space, under: rules, settings: settings, monitor: monitor),
-                    Cleared(parcel, names: Placeholders(names)) { _ in [] })
+                    Cleared(parcel, names: Placeholders(names)) { [] })
             }
         }
         let check = try LeakCheck(in: space, host: plan.destination.host, settings: settings, embed: embed)
         let cleared = try plan.parcels.map { parcel in
             try monitor.checkCancellation()
-            return try Cleared(parcel, names: Placeholders(names)) { masked in
-                try check.warnings(for: parcel, masked: masked, selection: plan.selection)
+            return try Cleared(parcel, names: Placeholders(names)) {
+                try check.warnings(for: parcel, selection: plan.selection)
                     + (parcel.pictureSize != nil && !names.isEmpty
                         ? ["protected names cannot be taken out of a picture"] : [])
             }
@@ -167,10 +167,10 @@ package final class Errand: Sendable {
 }
 
 extension Errand.Cleared {
-    fileprivate init(_ parcel: Parcel, names: Placeholders, warnings: ([String]) throws -> [String]) rethrows {
+    fileprivate init(_ parcel: Parcel, names: Placeholders, warnings: () throws -> [String]) rethrows {
         var names = names
         let texts = names.masking(parcel.texts)
-        self.init(parcel: parcel, texts: texts, names: names, warnings: try warnings(texts))
+        self.init(parcel: parcel, texts: texts, names: names, warnings: try warnings())
     }
 }
 

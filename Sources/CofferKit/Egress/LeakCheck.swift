@@ -33,22 +33,25 @@ final class LeakCheck {
                 gaps.append("the leak check could not read the privileged item \(record.id.short)")
                 continue
             }
-            if record.isUnread || record.searchedBlobs.map(\.length).reduce(0, +) > Space.longestMaterial {
+            let isOpaque = record.original?.length ?? 0 > 0 && !record.isReadable && !record.isMarkdown
+            if record.isUnread || isOpaque || record.attachments.count > record.readableAttachments.count
+                || record.searchedBlobs.map(\.length).reduce(0, +) > Space.longestMaterial
+            {
                 gaps.append("the leak check does not have all the text of the privileged item \(record.id.short)")
             }
-            privileged.append((record, pages, Terms.of(([record.title] + pages).joined(separator: "\n"))))
+            privileged.append(
+                (record, pages, Terms.of(([record.title] + record.labels + pages).joined(separator: "\n"))))
         }
     }
 
     /// Warnings name items by id alone, since they stay in the ledger after a purge.
-    ///
-    /// - Parameter masked: The parcel's texts as they will go.
-    func warnings(for parcel: Parcel, masked: [String], selection: Selection) throws -> [String] {
+    /// Texts are compared with their names in, since a placeholder hides little of what a sentence says.
+    func warnings(for parcel: Parcel, selection: Selection) throws -> [String] {
         let others = privileged.filter { !parcel.sources.contains($0.record.id) }
         var warnings = gaps
         guard !others.isEmpty else { return warnings }
         if parcel.pictureSize != nil { warnings.append("the leak check cannot look into a picture") }
-        let overlap = Overlap(masked)
+        let overlap = Overlap(parcel.texts)
         defer { planned.append((parcel.sources, overlap)) }
         var clean: [(record: ItemRecord, text: [String], words: [[UInt8]])] = []
         for item in others {

@@ -9,17 +9,23 @@ struct Overlap {
     private static let enough = 6
     private static let identifierDigits = 6
 
+    /// More than a date has.
+    private static let numberDigits = 9
+
     private var runs: Set<[[UInt8]]> = []
+    private var numbers: Set<[UInt8]> = []
 
     init(_ texts: [String]) {
         for words in texts.map(Terms.of) {
             runs.formUnion(words.indices.dropLast(Self.run - 1).map { Array(words[$0..<$0 + Self.run]) })
+            numbers.formUnion(Self.numbers(in: words))
             runs.formUnion(words.filter(Self.isIdentifier).map { [$0] })
         }
     }
 
     /// - Parameter earlier: What has gone to the same host before.
     func verdict(on privileged: [[UInt8]], after earlier: () throws -> [Overlap]) rethrows -> Verdict {
+        guard numbers.isEmpty || numbers.isDisjoint(with: Self.numbers(in: privileged)) else { return .alone }
         let covered = coverage(of: privileged)
         guard !covered.isEmpty else { return .clean }
         let enough = min(Self.enough, max(Self.run, privileged.count * 3 / 4))
@@ -34,6 +40,14 @@ struct Overlap {
             covered.formUnion(start..<start + Self.run)
         }
         return covered
+    }
+
+    /// Every stretch of a long number, however it is grouped.
+    private static func numbers(in words: [[UInt8]]) -> [[UInt8]] {
+        words.map { $0.filter { (0x30...0x39).contains($0) } }.split(whereSeparator: \.isEmpty).flatMap { groups in
+            let digits = Array(groups.joined())
+            return digits.indices.dropLast(numberDigits - 1).map { Array(digits[$0..<$0 + numberDigits]) }
+        }
     }
 
     /// Such as the number of a case or an account, which gives something away by itself.

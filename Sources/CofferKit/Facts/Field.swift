@@ -53,6 +53,8 @@ struct Field: Sendable {
     static let code = Field(name: "code")
     static let barcode = Field(name: "barcode")
     static let secrets = Family(prefix: "secret/", rule: .choice)
+    /// It is a copy, or was made of other items.
+    static let derived = Field(name: "derived", rule: .member)
     static let aiUsed = Field(name: "ai-used", rule: .highest)
     static let aiRefused = Field(name: "ai-refused", rule: .highest)
     static let aiConsents = Family(prefix: "ai-consent/", rule: .member)

@@ -101,6 +101,7 @@ extension Space {
         if let code = try storage.read({ try record.codeEntry(in: $0) }), code.settings.kind == .hotp {
             values.append(Assignment(.counter, code.counter))
         }
-        return values + rules.policy.marks(of: record.entry).portable.map(\.assignment)
+        return values.filter { $0.field.name != Field.derived.name } + [Assignment(.derived, true).automatic]
+            + rules.policy.marks(of: record.entry).portable.map(\.assignment)
     }
 }

@@ -72,7 +72,9 @@ extension Space {
     func duplicate(_ record: ItemRecord, preferring sides: [Fact], titled title: String? = nil) throws -> Item {
         let (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
         let title = title ?? (sides.isEmpty ? "\(record.title) (copy)" : nil)
-        var values = [Assignment(.added, vault.surroundings.now())] + (title.map { [Assignment(.title, $0)] } ?? [])
+        var values =
+            [Assignment(.added, vault.surroundings.now()), Assignment(.derived, true).automatic]
+            + (title.map { [Assignment(.title, $0)] } ?? [])
         let fields = Set(record.entry.facts.map(\.field)).subtracting(values.map(\.field.name) + [Field.trash.name])
         for field in fields
         where Field.history.member(in: field) == nil && Field.snapshots.member(in: field) == nil

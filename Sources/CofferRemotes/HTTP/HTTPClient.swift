@@ -54,6 +54,7 @@ final class HTTPClient: Sendable {
         let result = exchange.perform(
             on: handle, url: url, head: head, trust: trust, connectSeconds: Self.connectSeconds,
             stallSeconds: stallSeconds)
+        if result.was_sent { request.didSend() }
         if let error = exchange.failure { throw error }
         // A server that refuses an upload may hang up on the rest of it, and its reason matters more.
         let wasRefused = result.outcome == .cut && request.body != nil && result.status >= 400

@@ -14,6 +14,9 @@ struct HTTPRequest {
     /// Takes the body of a successful reply as it comes, instead of the reply.
     var sink: ((UnsafeRawBufferPointer) throws -> Void)?
 
+    /// Is called if any of the request has gone out, however the exchange ended.
+    var didSend: () -> Void = {}
+
     var target: String { path + (query.isEmpty ? "" : "?" + queryText) }
 
     /// Sorted and encoded as S3 signs it.

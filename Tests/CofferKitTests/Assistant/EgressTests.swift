@@ -184,6 +184,7 @@ struct EgressTests {
 
         expectError(.refused) { try asks(.never, about: ids[1]) }
         expectError(.refused, "was refused") { try asks(.always, about: ids[1]) }
+        expectError(.refused, "was refused") { try asks(.once, about: desk.space.convert(ids[1], to: .docx).id) }
         expectError(.locked) { try desk.space.forgetConsent(of: [ids[1]]) }
         try desk.fixture.confirmed().forgetConsent(of: [ids[1]])
         desk.asked.value = []
@@ -203,6 +204,7 @@ struct EgressTests {
         let synced = try other.add("c.txt", Array("from another device".utf8))
         try desk.fixture.receive(from: other)
         _ = try desk.space.read([unread.id, synced.id])
+        _ = try desk.space.convert(unread.id, to: .docx)
         try desk.fixture.add("d.txt", text: "my own title") { $0.title = "Mine" }
         try desk.fixture.add("e.txt", text: "a protected type") { $0.type = "tax" }
         #expect(try desk.sent() == "")

@@ -50,23 +50,35 @@ struct LedgerTests {
         #expect(try desk.endpoint.takeRequests()[0].headers["authorization"] == nil, "a key is for one host")
     }
 
+    @Test func destroyingAnAttachmentClearsWhatWasSentOfItsNote() throws {
+        let desk = try Consulting()
+        let id = try desk.note("Memo", "text")
+        _ = try desk.space.attach([desk.fixture.scratch.write("a.txt", "zanzibar")], to: id)
+        _ = try desk.assistant().ask("where?", about: .item(id))
+        #expect(try desk.sent().contains("zanzibar"))
+        _ = try desk.space.detach(["a.txt"], from: id)
+        #expect(try desk.space.ledger().map(\.isCleared) == [true])
+    }
+
     @Test func protectedNamesStayHereAndComeBackInTheAnswer() throws {
         let desk = try Consulting()
         try desk.space.changeProtectedNames(adding: ["Zoë Ångström", "Bank of Orkney", "王小明"])
         let id = try desk.note(
             "For ZOE ANGSTROM",
-            "Ms Ångström, Zoë\nÅngström or Ång-\nström; zoeangstrom@x.example. 给王小明的. The bank is Bank of Orkney. [NAME_1]"
+            "Ms Ångström, Zoë\nÅngström or Ång-\nström; zoeangstrom@x.example, zangstrom@x.example, zoe2024, Zoës, Angstroem. 给王小明的. The bank is Bank of Orkney. [NAME_1]"
         )
         try desk.endpoint.folder.write("answer", "[NAME_2] owes NAME_2's bank [NAME_1] [1]")
         var pieces: [String] = []
         let answer = try desk.assistant().ask("what does Zoë Ångström owe?", about: .item(id)) { pieces.append($0) }
         let sent = try desk.sent().folded
         #expect(
-            !["zoe", "angstr", "strom", "orkney", "小明"].contains(where: sent.contains) && sent.contains("the bank is"))
+            !["zoe", "angstr", "strom", "orkney", "小明"].contains(where: sent.contains) && sent.contains("example"))
         #expect(answer.text == "Zoë Ångström owes Zoë Ångström's bank [NAME_1] [1]" && pieces.joined() == answer.text)
         #expect(pieces.count > 3 && answer.sources.map(\.isCited) == [true])
         _ = try desk.assistant().research("Zoë Ångström divorce")
-        _ = try desk.assistant().extract(from: id, fields: ["rent"]).fields
+        try desk.endpoint.folder.write("answer", #"{"rent of [NAME_1]": null}"#)
+        let fields = try desk.assistant().extract(from: desk.note("Bare", "text"), fields: ["rent of Zoë"]).fields
+        #expect(fields.map(\.name) == ["rent of Zoë"])
         #expect(try !desk.sent().folded.contains("zo"))
     }
 
@@ -83,6 +95,17 @@ struct LedgerTests {
                 "the text overlaps the privileged item \(advice.short)"
             ])
         #expect(try warnings("court case 7712345").count == 1 && desk.asked.value.count == 2)
+
+        var details = ItemEdit()
+        details.fields = ["account": "GB29 NWBK 6016 1331 9268 19"]
+        try desk.space.edit([advice], details)
+        #expect(try warnings("whose is GB29NWBK60161331926819").count == 1)
+        try desk.space.changeProtectedNames(adding: ["Kestrel"])
+        #expect(try warnings("purchase rival Kestrel next spring forty").count == 1)
+        try desk.space.changeProtectedNames(removing: ["Kestrel"])
+        let opaque = try desk.fixture.add("old.bin", noise(100), reads: true) { $0.folder = "Lawyer" }.id
+        #expect(try warnings("otters").map { $0.contains("does not have all the text") } == [true])
+        try desk.space.purge([opaque])
 
         try desk.set { $0.search = desk.endpoint.remoteURL }
         #expect(try warnings("firm purchase rival") == [])
@@ -119,20 +142,21 @@ struct LedgerTests {
         #expect(try oneTry > 2048 && used() == 123)
         for (faults, cost) in [
             ("no-usage", oneTry), ("429 503 ok", 2 * oneTry + 123), ("500", 3 * oneTry), ("cut", oneTry),
+            ("not-http", oneTry),
         ] {
             try desk.endpoint.folder.write("fault", faults)
             let before = try used()
             _ = try? desk.assistant().ask("when?", about: .item(id))
             #expect(try used() - before == cost, "\(faults)")
         }
-        #expect(try desk.endpoint.takeRequests().count == 9)
+        #expect(try desk.endpoint.takeRequests().count == 10)
         try desk.endpoint.folder.write("fault", "ok")
 
         try desk.space.set("ai.tokens-per-day", to: "\(used() + reserved - 1)")
         expectError(.refused, "day's budget of tokens") { try desk.assistant().ask("when?", about: .item(id)) }
         expectError(.locked) { try desk.space.set("ai.tokens-per-day", to: nil) }
         machine.wait(minutes: 24 * 60)
-        try desk.space.set("ai.actions-per-month", to: "6")
+        try desk.space.set("ai.actions-per-month", to: "7")
         _ = try desk.assistant().ask("when?", about: .item(id))
         expectError(.refused, "month's budget of actions") { try desk.assistant().research("otters") }
         #expect(try desk.endpoint.takeRequests().count == 1)
