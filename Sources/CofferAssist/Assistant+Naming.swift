@@ -65,7 +65,7 @@ extension Assistant {
         var prompt = Prompt(
             task:
                 "Name the document. Give JSON with a short title in the document's language that says what it is and who it is from, "
-                + "its type (\(types.joined(separator: ", "))), and a folder of one or two words, such as Home or Car.",
+                + "its type (\(types.joined(separator: ", "))), and a folder of one or two words for the area of life that it belongs to.",
             length: min(512, model.answerLength))
         prompt.schema = .schema([
             ("title", .text(limit: 80)), ("type", ["type": JSON("string"), "enum": JSON(types)]),

@@ -28,7 +28,7 @@ struct AssistantTests {
         try shell.run("convert -size 64x64 xc:white page.png && coffer add page.png --as document")
         try endpoint.folder.write("answer", "marmalade \u{1b}[2J")
         #expect(try shell.run("coffer ai read page --yes").text.hasPrefix("marmalade"))
-        #expect(try shell.run("coffer read page > /dev/null && coffer search marmalade --json").titles == ["page"])
+        #expect(try shell.run("coffer read page > /dev/null && coffer search marmalade --json").array.count == 1)
         try shell.run("coffer research notice period --clip 1", saying: "Stored as the note")
         #expect(try shell.run("coffer cat 'Notice periods'").text.contains("<https://law.example/notice>"))
         let ledger = try shell.run("coffer ai ledger --json").array

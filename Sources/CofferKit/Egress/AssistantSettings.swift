@@ -18,8 +18,8 @@ public struct AssistantSettings: Sendable, Equatable {
     public var embeddingEndpoint = ""
     /// The model's name there.
     public var embeddingModel = ""
-    /// The cosine from which two passages count as saying the same.
-    public var similarity = 0.7
+    /// The cosine from which two passages count as saying the same. The default suits all-MiniLM-L6-v2.
+    public var similarity = 0.55
     /// The address of a SearXNG.
     public var search = ""
     /// Whether documents that are added on this device from now on are named with no question.

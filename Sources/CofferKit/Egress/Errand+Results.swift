@@ -110,7 +110,8 @@ extension Space {
 
 /// A model's reading of a page stands below that page's own text, under a heading.
 extension Pages {
-    private static let heading = "[Read by AI]\n"
+    /// In small letters, so that filing does not take it for a title.
+    private static let heading = "as read by AI:\n"
 
     static func setting(reading: String, onPage number: Int, of pages: [String]) -> [String] {
         var pages = pages + repeatElement("", count: max(0, number - pages.count))

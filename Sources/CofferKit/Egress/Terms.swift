@@ -23,7 +23,7 @@ enum Terms {
         families.filter { $0.contains(stem) }.reduce(into: Set()) { $0.formUnion($1) }.subtracting([stem])
     }
 
-    private static let endings = "ations ation ments ment ings ing ies ied ers ed er es en al ly s e y".split(
+    private static let endings = "ations ation ments ment ings ing ies ied ers ed er es en al ic ly s e y".split(
         separator: " "
     )
     .map { Array($0.utf8) }

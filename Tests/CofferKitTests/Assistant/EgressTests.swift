@@ -233,7 +233,7 @@ struct EgressTests {
         try space.mark([plain], as: .privileged)
         let note = try desk.assistant(in: space).ask("what?", about: .item(plain)).save()
         #expect(try note.marks == [.privileged, .protected] && note.hasUsedAI)
-        #expect(try space.note(note.id).text.hasPrefix(#"![]\(https://evil.example/leak) \<img"#))
+        #expect(try space.note(note.id).text.hasPrefix(#"![]\(https\://evil.example/leak) \<img"#))
         expectError(.locked) { try desk.space.ledgerEntry(space.ledger()[0].id) }
     }
 }
