@@ -1,28 +1,27 @@
 #include "CBus.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
+#include <CLoader.h>
 #include <stddef.h>
 
 #include "libdbus.h"
 
 #define DECLARE(result, name, ...) result (*name)(__VA_ARGS__);
 static struct { FUNCTIONS(DECLARE) } dbus;
-static bool is_loaded;
+#define SYMBOL(result, name, ...) {"dbus_" #name, &dbus.name},
 
-static void load(void) {
-    void *library = dlopen("libdbus-1.so.3", RTLD_NOW | RTLD_LOCAL);
-    if (!library) return;
-#define FIND(result, name, ...) if (!(dbus.name = dlsym(library, "dbus_" #name))) return;
-    FUNCTIONS(FIND)
+static bool prepare(void) {
     dbus.connection_set_change_sigpipe(false);
-    is_loaded = dbus.threads_init_default();
+    return dbus.threads_init_default();
+}
+
+bool coffer_bus_load(void) {
+    static const coffer_symbol symbols[] = {FUNCTIONS(SYMBOL){NULL}};
+    static coffer_library library = {"libdbus-1.so.3", RTLD_NOW | RTLD_LOCAL, symbols, prepare};
+    return coffer_load(&library);
 }
 
 coffer_bus *coffer_bus_open(const char *address) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    coffer_bus *bus = is_loaded ? dbus.connection_open_private(address, NULL) : NULL;
+    coffer_bus *bus = coffer_bus_load() ? dbus.connection_open_private(address, NULL) : NULL;
     if (bus) dbus.connection_set_exit_on_disconnect(bus, false);
     return bus;
 }

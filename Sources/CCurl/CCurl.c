@@ -1,9 +1,8 @@
 #include "CCurl.h"
 
 #include <curl/curl.h>
-#include <dlfcn.h>
+#include <CLoader.h>
 #include <errno.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,21 +13,17 @@
 
 #define DECLARE(name) __typeof__(curl_##name) *name;
 static struct { FUNCTIONS(DECLARE) } curl;
-static bool is_loaded;
+#define SYMBOL(name) {"curl_" #name, &curl.name},
 
-static void load(void) {
-    void *library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
-    if (!library) return;
-#define FIND(name) if (!(curl.name = dlsym(library, "curl_" #name))) return;
-    FUNCTIONS(FIND)
-    is_loaded = curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK;
+static bool prepare(void) { return curl.global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK; }
+
+bool coffer_curl_load(void) {
+    static const coffer_symbol symbols[] = {FUNCTIONS(SYMBOL){NULL}};
+    static coffer_library library = {"libcurl.so.4", RTLD_NOW | RTLD_LOCAL, symbols, prepare};
+    return coffer_load(&library);
 }
 
-coffer_curl *coffer_curl_open(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    return is_loaded ? (coffer_curl *)curl.easy_init() : NULL;
-}
+coffer_curl *coffer_curl_open(void) { return coffer_curl_load() ? (coffer_curl *)curl.easy_init() : NULL; }
 
 void coffer_curl_close(coffer_curl *handle) { curl.easy_cleanup((CURL *)handle); }
 

@@ -1,11 +1,10 @@
 #include "CHTTPServer.h"
 
-#include <dlfcn.h>
+#include <CLoader.h>
 #include <fcntl.h>
 #include <linux/tcp.h>
 #include <microhttpd.h>
 #include <netinet/in.h>
-#include <pthread.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -17,20 +16,12 @@
 
 #define DECLARE(name) __typeof__(MHD_##name) *name;
 static struct { FUNCTIONS(DECLARE) } mhd;
-static bool is_loaded;
+#define SYMBOL(name) {"MHD_" #name, &mhd.name},
 
-static void load(void) {
-    void *library = dlopen("libmicrohttpd.so.12", RTLD_NOW | RTLD_LOCAL);
-    if (!library) return;
-#define FIND(name) if (!(mhd.name = dlsym(library, "MHD_" #name))) return;
-    FUNCTIONS(FIND)
-    is_loaded = true;
-}
-
-bool coffer_http_is_installed(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    return is_loaded;
+bool coffer_http_load(void) {
+    static const coffer_symbol symbols[] = {FUNCTIONS(SYMBOL){NULL}};
+    static coffer_library library = {"libmicrohttpd.so.12", RTLD_NOW | RTLD_LOCAL, symbols};
+    return coffer_load(&library);
 }
 
 static void on_connection(void *context, struct MHD_Connection *connection, void **link,
@@ -74,7 +65,7 @@ static void on_end(void *context, struct MHD_Connection *connection, void **link
 }
 
 void *coffer_http_start(int socket, coffer_http_handler *handler, coffer_http_options given) {
-    if (!coffer_http_is_installed()) return NULL;
+    if (!coffer_http_load()) return NULL;
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, socket, NULL},
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, handler},

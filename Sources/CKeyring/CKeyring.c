@@ -1,7 +1,7 @@
 #define _GNU_SOURCE
 #include "CKeyring.h"
 
-#include <dlfcn.h>
+#include <CLoader.h>
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -18,15 +18,11 @@
 
 #define DECLARE(result, name, ...) static result (*name)(__VA_ARGS__);
 FUNCTIONS(DECLARE)
-static bool is_loaded;
+#define SYMBOL(result, name, ...) {#name, &name},
 
 static void discard(const char *domain, int level, const char *message, void *state) {}
 
-static void load(void) {
-    void *library = dlopen("libsecret-1.so.0", RTLD_NOW | RTLD_LOCAL);
-    if (!library) return;
-#define FIND(result, name, ...) if (!(name = dlsym(library, #name))) return;
-    FUNCTIONS(FIND)
+static bool prepare(void) {
     const char *domains[] = {"libsecret", "GLib", "GLib-GIO", "GLib-GObject", NULL};
     for (const char **domain = domains; *domain; domain++) g_log_set_handler(*domain, every_log_level, discard, NULL);
     // GLib's first socket makes the whole process ignore SIGPIPE, though it sends without raising it.
@@ -34,7 +30,13 @@ static void load(void) {
     sigaction(SIGPIPE, NULL, &before);
     g_type_class_ref(g_socket_get_type());
     sigaction(SIGPIPE, &before, NULL);
-    is_loaded = true;
+    return true;
+}
+
+bool coffer_keyring_load(void) {
+    static const coffer_symbol symbols[] = {FUNCTIONS(SYMBOL){NULL}};
+    static coffer_library library = {"libsecret-1.so.0", RTLD_NOW | RTLD_LOCAL, symbols, prepare};
+    return coffer_load(&library);
 }
 
 // Shared by the caller and a thread, since not every wait inside the libraries can be cancelled.
@@ -211,9 +213,7 @@ static bool finishes(job *self, int seconds) {
 
 coffer_keyring_outcome coffer_keyring_perform(
     coffer_keyring_action action, const char *id, uint8_t *secret, int answer_seconds, int prompt_seconds) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    if (!is_loaded) return coffer_keyring_no_library;
+    if (!coffer_keyring_load()) return coffer_keyring_no_library;
 
     job *self = malloc(sizeof *self);
     if (!self) return coffer_keyring_failed;

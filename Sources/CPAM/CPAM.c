@@ -1,7 +1,6 @@
 #include "CPAM.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
+#include <CLoader.h>
 #include <security/pam_appl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,15 +9,13 @@
 
 #define DECLARE(name) __typeof__(pam_##name) *name;
 static struct { FUNCTIONS(DECLARE) } pam;
-static bool is_loaded;
+#define SYMBOL(name) {"pam_" #name, &pam.name},
 
-static void load(void) {
-    // Global, since some modules count on the program having linked libpam.
-    void *library = dlopen("libpam.so.0", RTLD_NOW | RTLD_GLOBAL);
-    if (!library) return;
-#define FIND(name) if (!(pam.name = dlsym(library, "pam_" #name))) return;
-    FUNCTIONS(FIND)
-    is_loaded = true;
+// Global, since some modules count on the program having linked libpam.
+bool coffer_pam_load(void) {
+    static const coffer_symbol symbols[] = {FUNCTIONS(SYMBOL){NULL}};
+    static coffer_library library = {"libpam.so.0", RTLD_NOW | RTLD_GLOBAL, symbols};
+    return coffer_load(&library);
 }
 
 typedef struct {
@@ -74,9 +71,7 @@ static int check(pam_handle_t *handle, const coffer_pam_request *request) {
 }
 
 coffer_pam_outcome coffer_pam_authenticate(coffer_pam_request request) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    if (!is_loaded) return coffer_pam_no_library;
+    if (!coffer_pam_load()) return coffer_pam_no_library;
 
     conversation self = {request, false};
     const struct pam_conv callback = {converse, &self};

@@ -1,7 +1,6 @@
 #include "CTPM.h"
 
-#include <dlfcn.h>
-#include <pthread.h>
+#include <CLoader.h>
 #include <stdlib.h>
 #include <string.h>
 #include <tss2/tss2_esys.h>
@@ -23,7 +22,7 @@
 static struct { FUNCTIONS(DECLARE) } esys;
 static __typeof__(Tss2_TctiLdr_Initialize_Ex) *connect_tcti;
 static __typeof__(Tss2_TctiLdr_Finalize) *disconnect_tcti;
-static bool is_loaded;
+#define SYMBOL(name) {"Esys_" #name, &esys.name},
 
 extern char **environ;
 
@@ -42,21 +41,13 @@ static bool silence(void) {
     return true;
 }
 
-static void load(void) {
-    void *library = dlopen("libtss2-esys.so.0", RTLD_NOW | RTLD_LOCAL);
-    void *loader = dlopen("libtss2-tctildr.so.0", RTLD_NOW | RTLD_LOCAL);
-    if (!library || !loader) return;
-#define FIND(name) if (!(esys.name = dlsym(library, "Esys_" #name))) return;
-    FUNCTIONS(FIND)
-    connect_tcti = dlsym(loader, "Tss2_TctiLdr_Initialize_Ex");
-    disconnect_tcti = dlsym(loader, "Tss2_TctiLdr_Finalize");
-    is_loaded = connect_tcti && disconnect_tcti && silence();
-}
-
 bool coffer_tpm_load(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load);
-    return is_loaded;
+    static const coffer_symbol symbols[] = {FUNCTIONS(SYMBOL){NULL}};
+    static const coffer_symbol tcti_symbols[] = {
+        {"Tss2_TctiLdr_Initialize_Ex", &connect_tcti}, {"Tss2_TctiLdr_Finalize", &disconnect_tcti}, {NULL}};
+    static coffer_library library = {"libtss2-esys.so.0", RTLD_NOW | RTLD_LOCAL, symbols};
+    static coffer_library tcti = {"libtss2-tctildr.so.0", RTLD_NOW | RTLD_LOCAL, tcti_symbols, silence};
+    return coffer_load(&library) && coffer_load(&tcti);
 }
 
 struct coffer_tpm {

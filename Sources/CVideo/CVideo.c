@@ -1,6 +1,6 @@
 #include "CVideo.h"
 
-#include <dlfcn.h>
+#include <CLoader.h>
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libswscale/swscale.h>
@@ -28,18 +28,22 @@
 
 #define DECLARE(name) __typeof__(name) *name;
 static struct { FORMAT_FUNCTIONS(DECLARE) SCALE_FUNCTIONS(DECLARE) } av;
+#define SYMBOL(name) {#name, &av.name},
+
+static bool silence(void) {
+    av.av_log_set_level(AV_LOG_QUIET);
+    return true;
+}
 
 bool coffer_video_load_libraries(void) {
-    static bool is_loaded;
-    if (is_loaded) return true;
-#define FIND(name) if (!library || !(av.name = dlsym(library, #name))) return false;
+    static const coffer_symbol format_symbols[] = {FORMAT_FUNCTIONS(SYMBOL){NULL}};
+    static const coffer_symbol scale_symbols[] = {SCALE_FUNCTIONS(SYMBOL){NULL}};
     // The versions are those of the headers, whose layouts this file relies on.
-    void *library = dlopen("libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR), RTLD_LAZY | RTLD_LOCAL);
-    FORMAT_FUNCTIONS(FIND)
-    library = dlopen("libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR), RTLD_LAZY | RTLD_LOCAL);
-    SCALE_FUNCTIONS(FIND)
-    av.av_log_set_level(AV_LOG_QUIET);
-    return is_loaded = true;
+    static coffer_library format = {
+        "libavformat.so." AV_STRINGIFY(LIBAVFORMAT_VERSION_MAJOR), RTLD_LAZY | RTLD_LOCAL, format_symbols, silence};
+    static coffer_library scale = {
+        "libswscale.so." AV_STRINGIFY(LIBSWSCALE_VERSION_MAJOR), RTLD_LAZY | RTLD_LOCAL, scale_symbols};
+    return coffer_load(&format) && coffer_load(&scale);
 }
 
 struct coffer_video {

@@ -18,9 +18,6 @@ package final class HTTPDaemon: @unchecked Sendable {  // The pointers do not ch
         package let description: String
     }
 
-    package static let missing = "libmicrohttpd is not installed. Run: apt install libmicrohttpd12"
-    package static var isInstalled: Bool { coffer_http_is_installed() }
-
     private let daemon: UnsafeMutableRawPointer
     private let callbacks = UnsafeMutablePointer<coffer_http_handler>.allocate(capacity: 1)
     private let pems: [UnsafeMutablePointer<CChar>?]
@@ -35,7 +32,7 @@ package final class HTTPDaemon: @unchecked Sendable {  // The pointers do not ch
         service = Service(site: site, limits: limits, isEncrypted: tls != nil)
         pems = [tls?.certificate, tls?.key].map { $0.flatMap { strdup($0) } }
         callbacks.initialize(to: Link.callbacks(for: service))
-        guard Self.isInstalled else { throw Failure(description: Self.missing) }
+        guard coffer_http_load() else { throw Failure(description: SystemLibrary.httpServer.absence) }
         let options = coffer_http_options(
             connections: limits.connections, idle_seconds: limits.idleSeconds,
             connection_memory: limits.connectionMemory, certificate: pems[0], key: pems[1])

@@ -9,4 +9,8 @@ package struct LanguageName: Hashable, Sendable {
         guard isPlain, (1...Self.longest).contains(text.utf8.count) else { return nil }
         self.text = text
     }
+
+    package static func debianPackage(of name: String) -> String {
+        "tesseract-ocr-" + name.lowercased().map { $0 == "_" ? "-" : $0 }
+    }
 }

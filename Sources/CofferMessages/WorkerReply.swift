@@ -57,7 +57,7 @@ package struct PageText: Equatable, Sendable {
 
 /// A worker's answer. A document may have taken the worker over, so decoding trusts nothing.
 package enum WorkerReply: Equatable, Sendable {
-    case capabilities(languages: [LanguageName], hasLandlock: Bool)
+    case capabilities(languages: [LanguageName], hasLandlock: Bool, lacks: [WorkerNeed] = [])
     case opened(DocumentOutline)
     case page(PageText)
     case failed(WorkerFault)
@@ -77,10 +77,11 @@ package enum WorkerReply: Equatable, Sendable {
     package var encoded: [UInt8] {
         var writer = WireWriter()
         switch self {
-        case .capabilities(let languages, let hasLandlock):
+        case .capabilities(let languages, let hasLandlock, let lacks):
             writer.put(Tag.capabilities.rawValue)
             writer.put(languages)
             writer.put(hasLandlock)
+            for need in WorkerNeed.allCases { writer.put(lacks.contains(need)) }
         case .opened(let outline):
             writer.put(Tag.opened.rawValue)
             writer.put(outline.pageCount)
@@ -126,7 +127,10 @@ package enum WorkerReply: Equatable, Sendable {
         var reader = WireReader(encoded)
         switch try reader.choice(Tag.self) {
         case .capabilities:
-            self = .capabilities(languages: try reader.languages(atMost: 1024), hasLandlock: try reader.flag())
+            let (languages, hasLandlock) = (try reader.languages(atMost: 1024), try reader.flag())
+            var lacks: [WorkerNeed] = []
+            for need in WorkerNeed.allCases where try reader.flag() { lacks.append(need) }
+            self = .capabilities(languages: languages, hasLandlock: hasLandlock, lacks: lacks)
         case .opened:
             var outline = DocumentOutline(
                 pageCount: try reader.number(in: 1...ReadingLimits.pages),

@@ -43,8 +43,7 @@ package struct Keyring: Sendable {
         guard BusAddress.session != nil else { throw Self.noBus }
         switch coffer_keyring_perform(action, id.hex, &secret, answerSeconds, Self.promptSeconds) {
         case .done: return
-        case .no_library:
-            throw PlatformError.missingLibrary(for: "the keyring", packages: "libsecret-1-0")
+        case .no_library: throw PlatformError(missing: .keyring)
         case .no_bus: throw Self.noBus
         case .no_service: throw PlatformError(.unreachable, "no keyring is running in this session")
         case .no_answer: throw PlatformError(.unreachable, "the keyring did not answer in time")

@@ -1,3 +1,5 @@
+import CofferStore
+
 /// A failure of something that the machine provides, such as its TPM.
 package struct PlatformError: Error, CustomStringConvertible {
     package enum Cause: Sendable {
@@ -19,7 +21,5 @@ package struct PlatformError: Error, CustomStringConvertible {
 
     init(_ cause: Cause, _ description: String) { self.init(cause: cause, description: description) }
 
-    static func missingLibrary(for job: String, packages: String) -> PlatformError {
-        PlatformError(.unreachable, "the library for \(job) could not be loaded; install \(packages)")
-    }
+    init(missing library: SystemLibrary) { self.init(.unreachable, library.absence) }
 }

@@ -49,8 +49,8 @@ package final class Reader: Sendable {
         do throws(Setback) {
             let worker = try WorkerProcess(path: workerPath)
             let reply = try worker.ask(.capabilities, seconds: 30, isWanted: { true })
-            guard case .capabilities(let languages, let hasLandlock) = reply else { throw .garbled }
-            return WorkerCapabilities(languages: languages.map(\.text).sorted(), hasLandlock: hasLandlock)
+            guard case .capabilities(let languages, let hasLandlock, let lacks) = reply else { throw .garbled }
+            return WorkerCapabilities(languages: languages.map(\.text).sorted(), hasLandlock: hasLandlock, lacks: lacks)
         } catch .crashed, .garbled, .timedOut {
             throw ReaderError("coffer-worker started but gave no valid answer")
         } catch {

@@ -52,6 +52,7 @@ package struct WorkerCapabilities: Sendable {
     package let languages: [String]
     /// Whether the kernel limits the worker to reading system files.
     package let hasLandlock: Bool
+    package let lacks: [WorkerNeed]
 
     /// Whether turned pages are set upright. That is done by reading lines both ways, so any language will do.
     package var detectsOrientation: Bool { !languages.isEmpty }

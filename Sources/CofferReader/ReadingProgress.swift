@@ -61,8 +61,7 @@ struct ReadingProgress {
     var result: Reading {
         var result = reading
         var clauses = missingLanguages.sorted().map { name in
-            let package = "tesseract-ocr-" + name.lowercased().map { $0 == "_" ? "-" : $0 }
-            return "the OCR language '\(name)' is not installed (apt install \(package))"
+            "the OCR language '\(name)' is not installed (apt install \(LanguageName.debianPackage(of: name)))"
         }
         let ordered = setbacks.sorted { $0.key < $1.key }
         var causes: [String] = []

@@ -24,12 +24,6 @@ package final class WebApp: Sendable {
         server = try HTTPServer(on: listener, hosts: ["127.0.0.1\(port)", "localhost\(port)"], handler: door.receive)
     }
 
-    package static var finding: Finding {
-        HTTPServer.isInstalled
-            ? Finding(check: "app", level: .ok, detail: "libmicrohttpd")
-            : Finding(check: "app", level: .warning, detail: HTTPServer.missing)
-    }
-
     package var url: String { "\(origin)/?token=\(door.token.text)" }
 
     /// An address that leads there once, within two minutes. Other users can see what a browser is started with.

@@ -21,7 +21,9 @@ struct Responder {
         do {
             switch request {
             case .capabilities:
-                return .capabilities(languages: models.installedLanguages(), hasLandlock: sandbox.hasLandlock)
+                return .capabilities(
+                    languages: models.installedLanguages(), hasLandlock: sandbox.hasLandlock,
+                    lacks: WorkerNeed.allCases.filter { !$0.isMet })
             case .open(let request):
                 open = nil
                 guard let file else { return .failed(.badRequest) }

@@ -41,4 +41,7 @@ void coffer_bus_exchange(coffer_bus *bus, coffer_bus_receiver receiver);
 
 #pragma clang assume_nonnull end
 
+// Whether the library is installed. The functions above load it themselves.
+bool coffer_bus_load(void);
+
 #endif

@@ -69,4 +69,7 @@ coffer_curl_result coffer_curl_perform(coffer_curl *handle, coffer_curl_request 
 
 #pragma clang assume_nonnull end
 
+// Whether the library is installed. The functions above load it themselves.
+bool coffer_curl_load(void);
+
 #endif

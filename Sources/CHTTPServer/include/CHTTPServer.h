@@ -35,7 +35,7 @@ typedef struct {
     void (*release)(void *context);
 } coffer_http_body;
 
-bool coffer_http_is_installed(void);
+bool coffer_http_load(void);
 /// Takes over a listening socket. The handler, the certificate and the key must outlive the server.
 void *coffer_http_start(int socket, coffer_http_handler *handler, coffer_http_options options);
 /// Takes no more connections, and gives the listening socket back. It must stay open until the server has stopped.

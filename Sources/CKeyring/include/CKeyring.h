@@ -2,6 +2,7 @@
 #ifndef COFFER_KEYRING_H
 #define COFFER_KEYRING_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #pragma clang assume_nonnull begin
@@ -34,5 +35,8 @@ coffer_keyring_outcome coffer_keyring_perform(
     coffer_keyring_action action, const char *id, uint8_t *secret, int answer_seconds, int prompt_seconds);
 
 #pragma clang assume_nonnull end
+
+// Whether the library is installed. The functions above load it themselves.
+bool coffer_keyring_load(void);
 
 #endif

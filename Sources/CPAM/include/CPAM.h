@@ -36,4 +36,7 @@ coffer_pam_outcome coffer_pam_authenticate(coffer_pam_request request);
 
 #pragma clang assume_nonnull end
 
+// Whether the library is installed. The functions above load it themselves.
+bool coffer_pam_load(void);
+
 #endif

@@ -1,6 +1,5 @@
 import CofferJSON
 import CofferKit
-import CofferWeb
 
 extension Option {
     fileprivate static let repair = Option("repair", flag: "Mend what can be mended")
@@ -88,10 +87,25 @@ extension Command {
 
     static let doctor = Command(
         name: "doctor", summary: "Check the vault's folder and this machine",
-        details: "It needs no passphrase, writes nothing and shows no content, so its report can go into a bug report.",
+        details: """
+            It names whatever is missing, and the command that installs it. What only one feature needs is
+            called optional, and does not change the exit code. It needs no passphrase, changes no item and
+            shows no content, so its report can go into a bug report.
+            """,
         examples: ["coffer doctor"]
     ) { call in
-        let findings = try call.vault().diagnose() + [WebApp.finding]
+        let vault = try call.vault()
+        var findings = vault.diagnose()
+        var languages: String?
+        do {
+            if !findings.contains(where: { [.missing, .damaged].contains($0.level) }) {
+                languages = try Agent(for: vault).space()?.space.settings()[Setting.ocrLanguages.name]
+            }
+        } catch {
+            // The error itself may name an item.
+            findings.append(Finding(check: "settings", level: .warning, detail: "not read: `coffer config` says why"))
+        }
+        findings += vault.diagnoseWorker(reading: languages) + Finding.ofThisMachine
         let checks = JSON(findings) {
             ["check": JSON($0.check), "level": JSON($0.level.rawValue), "detail": JSON($0.detail)]
         }

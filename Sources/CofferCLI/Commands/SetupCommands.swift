@@ -1,5 +1,6 @@
 import CofferJSON
 import CofferKit
+import CofferMessages
 
 /// Settings and shell set-up.
 extension Command {
@@ -47,6 +48,13 @@ extension Command {
         call.output(JSON(script)) { call.console.print(script) }
         return .done
     }
+
+    static let manual = Command(
+        name: "manual", summary: "Print the manual page, in roff", examples: ["coffer manual | man -l -"]
+    ) { call in
+        call.output(JSON(Manual.page)) { call.console.print(Manual.page) }
+        return .done
+    }
 }
 
 extension Invocation {
@@ -54,9 +62,8 @@ extension Invocation {
         do {
             let installed = try vault.workerCapabilities().languages
             for name in languages.split(separator: "+") where !installed.contains(String(name)) {
-                console.say(
-                    "Warning: \(name) is not installed. Run: apt install tesseract-ocr-\(name.replacing("_", with: "-"))"
-                )
+                let package = LanguageName.debianPackage(of: String(name))
+                console.say("Warning: \(name) is not installed. Run: apt install \(package)")
             }
         } catch {
             console.say("Warning: the languages could not be checked: \(CofferError(error))")

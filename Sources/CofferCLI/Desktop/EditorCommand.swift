@@ -12,13 +12,16 @@ struct EditorCommand {
     /// Words that can stand before a program's name.
     private static let preludes: Set = ["env", "exec", "command"]
 
+    /// The editor for a user who has named none.
+    static var fallback: String? { ["nano", "vi"].first { Subprocess.locate($0) != nil } }
+
     static func chosen() throws -> EditorCommand {
         let lines = ["VISUAL", "EDITOR"].compactMap { Invocation.environment($0)?.description }
         if let line = lines.first(where: { !$0.allSatisfy(\.isWhitespace) }) { return EditorCommand(line) }
         guard isatty(STDIN_FILENO) == 1 else {
             throw CofferError(.invalid, "there is no terminal for an editor. Set EDITOR to one that needs none.")
         }
-        guard let name = ["nano", "vi"].first(where: { Subprocess.locate($0) != nil }) else {
+        guard let name = fallback else {
             throw CofferError(.failed, "neither nano nor vi is installed. Set EDITOR to your editor.")
         }
         return EditorCommand(name)

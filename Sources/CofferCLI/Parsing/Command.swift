@@ -20,7 +20,7 @@ struct Command: Sendable {
             "The vault",
             [
                 .initialise, .unlock, .lock, .status, .passphrase, .recover, .recoveryShow, .verify, .config, .doctor,
-                .completions,
+                .completions, .manual,
             ]
         ),
         ("In the browser", [.ui, .receive]),

@@ -1,5 +1,8 @@
 /// Help pages, made from the table of commands.
 enum Help {
+    static let purpose = "Coffer keeps your paperwork in an encrypted vault, and searches it."
+    static let item = "ITEM is an id, the start of one, or an item's title or file name."
+
     /// All commands, or those of one group.
     static func overview(of group: String?) -> String {
         let sections = Command.sections.compactMap { title, commands -> String? in
@@ -7,7 +10,7 @@ enum Help {
             return rows.isEmpty ? nil : "\(title):\n\(table(rows, width: Command.all.map(\.name.count).max() ?? 0))"
         }
         let start = """
-            Coffer keeps your paperwork in an encrypted vault, and searches it.
+            \(purpose)
 
             Usage: coffer COMMAND [OPTIONS]
             """
@@ -27,8 +30,7 @@ enum Help {
     }
 
     static func page(for command: Command) -> String {
-        let item = "ITEM is an id, the start of one, or an item's title or file name."
-        return [
+        [
             "\(command.summary).", "Usage: \(command.usage)", command.details,
             command.operands.contains("ITEM") ? item : "",
             command.options.isEmpty ? "" : "Options:\n\(table(command.options))",
@@ -39,13 +41,15 @@ enum Help {
         ].filter { !$0.isEmpty }.joined(separator: "\n\n")
     }
 
+    static func row(for option: Option) -> (String, String) {
+        (
+            [option.spellings.joined(separator: ", "), option.value].compactMap { $0 }.joined(separator: " "),
+            option.help + (option.repeats ? " (may be repeated)" : "")
+        )
+    }
+
     private static func table(_ options: [Option]) -> String {
-        let rows = options.map {
-            (
-                "\($0.spellings.joined(separator: ", ")) \($0.value ?? "")",
-                $0.help + ($0.repeats ? " (may be repeated)" : "")
-            )
-        }
+        let rows = options.map(row)
         return table(rows, width: rows.map(\.0.count).max() ?? 0)
     }
 

@@ -1,9 +1,13 @@
-import CofferReader
 import CofferStore
 
 /// One line of `coffer doctor`. It holds no content, title or count of items, so it can go into a bug report.
 package struct Finding: Sendable {
-    package enum Level: String, Sendable { case ok, warning, missing, damaged }
+    package enum Level: String, Sendable {
+        case ok
+        /// Only one feature needs what is not installed.
+        case optional
+        case warning, missing, damaged
+    }
 
     package let check: String
     package let level: Level
@@ -12,10 +16,16 @@ package struct Finding: Sendable {
     package init(check: String, level: Level, detail: String) {
         (self.check, self.level, self.detail) = (check, level, detail)
     }
+
+    package init(check: String, optional name: String, for feature: String, packages: String, isInstalled: Bool) {
+        self.init(
+            check: check, level: isInstalled ? .ok : .optional,
+            detail: isInstalled ? name : absenceOf(name, neededFor: feature, packages: packages))
+    }
 }
 
 extension Vault {
-    /// Looks at the folder and the machine. It needs no passphrase and writes nothing.
+    /// Looks at the folder. It needs no passphrase and writes nothing.
     package func diagnose() -> [Finding] {
         var findings = [
             finding("vault") {
@@ -41,7 +51,7 @@ extension Vault {
                     return (free < 4 * Pack.largest ? .warning : .ok, byteCount(free))
                 })
         }
-        return findings + workerFindings()
+        return findings
     }
 
     private func permissions() throws -> (Finding.Level, String) {
@@ -63,38 +73,6 @@ extension Vault {
         }
         guard let first = odd.first else { return (.ok, "every size is plausible; `coffer verify` checks the bytes") }
         return (.damaged, "\(counted(odd.count, "file")) cut short or grown, such as \(first). Run `coffer verify`.")
-    }
-
-    private func workerFindings() -> [Finding] {
-        do {
-            let worker = try workerCapabilities()
-            return [
-                Finding(check: "worker", level: .ok, detail: surroundings.workerPath() ?? ""),
-                worker.hasLandlock
-                    ? Finding(check: "sandbox", level: .ok, detail: "seccomp and Landlock")
-                    : Finding(check: "sandbox", level: .warning, detail: "seccomp only: this kernel has no Landlock"),
-                worker.languages.isEmpty
-                    ? Finding(
-                        check: "OCR languages", level: .missing,
-                        detail: "none is installed: apt install tesseract-ocr-eng")
-                    : Finding(check: "OCR languages", level: .ok, detail: worker.languages.joined(separator: ", ")),
-            ]
-        } catch {
-            return [Finding(check: "worker", level: .missing, detail: CofferError(error).description)]
-        }
-    }
-
-    package func workerCapabilities() throws -> WorkerCapabilities {
-        let reader = try makeReader()
-        defer { reader.close() }
-        return try reader.capabilities()
-    }
-
-    func makeReader() throws -> Reader {
-        guard let worker = surroundings.workerPath() else {
-            throw CofferError(.failed, "coffer-worker is not installed beside coffer. `make install` installs both.")
-        }
-        return Reader(workerPath: worker)
     }
 
     private func finding(_ check: String, _ body: () throws -> (Finding.Level, String)) -> Finding {

@@ -37,7 +37,7 @@ package enum PAM {
         }
         switch outcome {
         case .passed: return
-        case .no_library: throw PlatformError.missingLibrary(for: "PAM", packages: "libpam0g")
+        case .no_library: throw PlatformError(missing: .pam)
         case .refused: throw PlatformError(.refused, "the system did not confirm that it is you")
         case .unavailable:
             throw PlatformError(.refused, "the PAM service \(service.name) cannot reach what it checks with")

@@ -75,9 +75,7 @@ package struct TPM: Sendable {
     private func connected<Result>(_ body: (OpaquePointer) throws -> Result) throws -> Result {
         let address = try TPMAddress(address)
         try address.checkDevice()
-        guard coffer_tpm_load() else {
-            throw PlatformError.missingLibrary(for: "the TPM", packages: "libtss2-esys-3.0.2-0 and libtss2-tctildr0")
-        }
+        guard coffer_tpm_load() else { throw PlatformError(missing: .tpm) }
         var tpm: OpaquePointer?
         let result = coffer_tpm_open(address.library, address.options, &tpm)
         guard let tpm else { throw Self.error(for: result) }

@@ -71,7 +71,7 @@ final class Server: Sendable {
             }
             return daemon
         } catch {
-            guard settings.tls != nil, HTTPDaemon.isInstalled else { throw error }
+            guard settings.tls != nil, SystemLibrary.httpServer.load() else { throw error }
             throw Trouble("\(error) Check that --tls-cert and --tls-key are in PEM, and belong together.")
         }
     }

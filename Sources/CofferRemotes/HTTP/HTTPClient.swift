@@ -45,8 +45,7 @@ final class HTTPClient: Sendable {
         let url = address.origin + request.target
         let head = try head(of: request, bodySize: exchange.bodySize)
         guard let handle = idle.withLock({ $0.popLast() })?.handle ?? coffer_curl_open() else {
-            throw StoreError(
-                .other, "remotes on the web need libcurl.so.4, which could not be loaded; install libcurl4")
+            throw StoreError(.other, SystemLibrary.curl.absence)
         }
         let connection = Connection(handle: handle)
         defer { idle.withLock { $0.append(connection) } }

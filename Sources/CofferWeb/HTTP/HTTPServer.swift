@@ -7,9 +7,6 @@ import CofferPeers
 final class HTTPServer: Sendable {
     typealias Handler = @Sendable (Request) throws -> Reception
 
-    static let missing = HTTPDaemon.missing
-    static var isInstalled: Bool { HTTPDaemon.isInstalled }
-
     private let daemon: HTTPDaemon
 
     /// - Parameter hosts: The values that `Host` may have. `Origin` must be that same host.
