@@ -2,14 +2,19 @@ PREFIX ?= /usr/local
 RELEASE := .build/release
 # A static standard library lets the programs start quickly, and run where Swift is not installed.
 RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
+# So they need no library folder of their own either. Nor do they name the folder that they were built in.
+RELEASE_FLAGS += --disable-local-rpath -Xswiftc -no-toolchain-stdlib-rpath -Xcc "-fmacro-prefix-map=$(CURDIR)=."
+# What `install` and `deb` take. Name another folder of programs, and nothing is built.
+PROGRAMS ?= $(RELEASE)
+PARTS ?= client relay
 PLAYWRIGHT := .build/tools/playwright
-SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build demo test test-relay test-browser test-ai simulate lint bench install uninstall clean
+.PHONY: build demo test test-relay test-browser test-ai simulate lint bench programs install uninstall deb test-deb clean
 
 build:
 	@scripts/install-packages.sh build
 	swift build $(RELEASE_FLAGS) $(SWIFT_FLAGS)
+	@touch .build/built
 
 demo: build
 	@scripts/demo.sh $(RELEASE)
@@ -49,23 +54,29 @@ bench: build
 	@scripts/install-playwright.sh
 	$(PLAYWRIGHT)/bin/python bench/run.py $(RELEASE) $(ONLY)
 
-install: build
-	install -D -s -m 755 $(RELEASE)/coffer "$(DESTDIR)$(PREFIX)/bin/coffer"
-	install -D -s -m 755 $(RELEASE)/coffer-worker "$(DESTDIR)$(PREFIX)/libexec/coffer/coffer-worker"
-	install -D -s -m 755 $(RELEASE)/coffer-relay "$(DESTDIR)$(PREFIX)/bin/coffer-relay"
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/lib/systemd/system" packaging/coffer-relay.service
-	install -d "$(SHARE)/bash-completion/completions" "$(SHARE)/zsh/site-functions" "$(SHARE)/fish/vendor_completions.d"
-	$(RELEASE)/coffer completions bash > "$(SHARE)/bash-completion/completions/coffer"
-	$(RELEASE)/coffer completions zsh > "$(SHARE)/zsh/site-functions/_coffer"
-	$(RELEASE)/coffer completions fish > "$(SHARE)/fish/vendor_completions.d/coffer.fish"
-	install -D -m 644 -t "$(SHARE)/doc/coffer" README.md LICENSE NOTICE
-	install -D -m 644 -t "$(SHARE)/doc/coffer/docs" docs/*.md docs/*.png docs/*.json
+# Under sudo this only checks: root may have no Swift, and what it built would stand in the way of the next build.
+programs:
+ifeq ($(PROGRAMS),$(RELEASE))
+	@if [ -O . ] && command -v swift >/dev/null; then $(MAKE) --no-print-directory build; \
+	elif [ ! -e .build/built ] || [ -n "$$(find Package.swift Sources -newer .build/built)" ]; then \
+		echo "The programs are not up to date. Run make first, as the owner of this folder and with Swift in PATH." >&2; \
+		exit 1; \
+	fi
+endif
+
+install: programs
+	packaging/layout.sh install "$(PROGRAMS)" "$(DESTDIR)" "$(PREFIX)" $(PARTS)
 
 uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/bin/coffer" "$(SHARE)/bash-completion/completions/coffer" \
-		"$(SHARE)/zsh/site-functions/_coffer" "$(SHARE)/fish/vendor_completions.d/coffer.fish"
-	rm -f "$(DESTDIR)$(PREFIX)/bin/coffer-relay" "$(DESTDIR)$(PREFIX)/lib/systemd/system/coffer-relay.service"
-	rm -rf "$(DESTDIR)$(PREFIX)/libexec/coffer" "$(SHARE)/doc/coffer"
+	packaging/layout.sh uninstall "$(PROGRAMS)" "$(DESTDIR)" "$(PREFIX)" $(PARTS)
+
+deb: programs
+	@scripts/install-packages.sh deb
+	packaging/make-deb.sh "$(PROGRAMS)" .build/deb
+
+test-deb: deb
+	@scripts/install-packages.sh test-deb
+	Tests/Packaging/run.sh .build/deb "$(PROGRAMS)/coffer-samples"
 
 clean:
 	rm -rf .build

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for some jobs: build, test, browser, ai, lint, bench.
+# Installs the Debian packages that are missing for some jobs: build, test, browser, ai, lint, bench, deb, test-deb.
 set -euo pipefail
 
 packages_for() {
@@ -11,7 +11,7 @@ packages_for() {
             libqpdf-dev \
             fonts-urw-base35 libargon2-dev zlib1g-dev libexpat1-dev
         echo libavformat-dev libavcodec-dev libswscale-dev
-        echo libgsf-1-dev libgmime-3.0-dev libxml2-dev
+        echo libgsf-1-dev libgmime-3.0-dev libxml2-dev libfontconfig-dev python3-cryptography python3-mnemonic
         echo libtss2-dev libpam0g-dev libsecret-1-0 libdbus-1-3 libmicrohttpd-dev libpq-dev curl
         ;;
     test)
@@ -23,8 +23,10 @@ packages_for() {
         # The -nogui builds lack the files that describe a document's windows, and abort if they get round to making one.
         echo libreoffice-core libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-draw
         echo swtpm tpm2-tools gnome-keyring libsecret-tools dbus-daemon dbus-bin python3-jeepney
-        echo postgresql
+        echo postgresql man-db
         ;;
+    deb) echo dpkg-dev ;;
+    test-deb) echo debootstrap lintian ;;
     browser) echo chromium python3 python3-venv ;;
     ai) echo python3 python3-venv ;;
     lint) echo shellcheck nodejs python3 python3-venv ;;

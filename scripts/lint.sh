@@ -9,8 +9,9 @@ if [ ! -x "$tools/bin/mypy" ]; then
     "$tools/bin/pip" install --quiet --disable-pip-version-check ruff==0.8.4 mypy==1.14.0
 fi
 
-swift format lint --strict --recursive --parallel Package.swift Plugins Sources Tests
+swift format lint --strict --recursive --parallel Package.swift Examples Plugins Sources Tests
 shellcheck scripts/*.sh Tests/Fixtures/*.sh .ci/run
+shellcheck Examples/*.sh packaging/*.sh packaging/debian/*.p* Tests/Packaging/*.sh
 "$tools/bin/ruff" check --line-length 120 bench scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
 "$tools/bin/ruff" format --check --line-length 120 bench scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
 "$tools/bin/mypy" --strict --ignore-missing-imports bench scripts
