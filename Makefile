@@ -1,9 +1,7 @@
 PREFIX ?= /usr/local
 RELEASE := .build/release
 # A static standard library lets the programs start quickly, and run where Swift is not installed.
-RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
-# So they need no library folder of their own either. Nor do they name the folder that they were built in.
-RELEASE_FLAGS += --disable-local-rpath -Xswiftc -no-toolchain-stdlib-rpath -Xcc "-fmacro-prefix-map=$(CURDIR)=."
+RELEASE_FLAGS := -c release --static-swift-stdlib --disable-local-rpath -Xswiftc -use-ld=lld
 # What `install` and `deb` take. Name another folder of programs, and nothing is built.
 PROGRAMS ?= $(RELEASE)
 PARTS ?= client relay

@@ -64,7 +64,7 @@ pack() {
     done
     (cd "$root" && find usr -type f -print0 | LC_ALL=C sort -z | xargs -0 md5sum >DEBIAN/md5sums)
     dpkg-gencontrol -p"$package" -P"$root" -T"$package.variables"
-    dpkg-deb --root-owner-group --build "$root" "$out"
+    dpkg-deb -z2 --root-owner-group --build "$root" "$out"
 }
 
 stage coffer client

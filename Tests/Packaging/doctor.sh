@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Takes things away from a throw-away system with the client on it, and sees that doctor's commands bring them back.
 set -Eeuo pipefail
-trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+trap 'echo "failed at lines $LINENO ${BASH_LINENO[*]}: $BASH_COMMAND" >&2' ERR
 [ "$0" = /srv/doctor.sh ] || { echo "This removes packages, so only run.sh may start it." >&2 && exit 2; }
 cd /home/user
 coffer() { runuser -u user -- coffer "$@"; }

@@ -2,7 +2,7 @@
 # Uses an installed Coffer as a person would, with only what a minimal system has: use.sh JOB…
 # The jobs are client, relay, together and integration, in that order. Samples are in `samples` beside this script.
 set -Eeuo pipefail
-trap 'echo "failed at line $LINENO: $BASH_COMMAND" >&2' ERR
+trap 'echo "failed at lines $LINENO ${BASH_LINENO[*]}: $BASH_COMMAND" >&2' ERR
 samples=$(realpath "$(dirname "$0")")/samples
 scan=$samples/house/scan-0042.pdf
 scratch=$(mktemp -d)
@@ -45,7 +45,7 @@ client() {
     coffer unlock --passphrase-file passphrase
     coffer add "$scan"
     # The scan is a picture, so only OCR can know these words.
-    says scan-0042 coffer search boiler warranty
+    says "Boiler Warranty" coffer search boiler warranty
     coffer cat scan-0042 | cmp - "$scan"
     coffer remote add usb "$PWD/usb"
     coffer sync
@@ -53,7 +53,7 @@ client() {
     coffer doctor
 
     serve coffer ui --no-open
-    says scan-0042 fetch "${address/\?/api/items?query=boiler\&}"
+    says "Boiler Warranty" fetch "${address/\?/api/items?query=boiler\&}"
 
     coffer recover --vault second --from "$PWD/usb" --phrase-file phrase --new-passphrase-file passphrase
     coffer cat scan-0042 --vault second --passphrase-file passphrase | cmp - "$scan"
