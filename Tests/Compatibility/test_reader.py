@@ -1,0 +1,316 @@
+"""The reader recovers the fixtures, a space of the current build, damaged copies, and facts that no command writes."""
+
+import json
+import os
+import pty
+import random
+import re
+import shutil
+import stat
+import subprocess
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from expectations import EXPECTED, ITEMS, PHRASES, assert_is_uri_of
+from programs import PATIENCE, PROGRAMS, READER, ROOT, Device, Recovered, sha256
+
+PHRASE = PHRASES["first"]
+SEALED_CHUNK = 65536 + 16
+
+
+def assert_is_the_fixture(recovered):
+    assert (recovered.code, recovered.errors) == (0, "")
+    files, out = recovered.files, recovered.out
+    assert len(recovered.json["items"]) == len(ITEMS)
+    for title, item in ITEMS.items():
+        name = item.get("path") or re.sub("[()]", "", title) + ("" if title == "Shopping" else ".txt")
+        path = f"{'trash' if 'trashed' in item else 'files'}/{name}"
+        if "sha256" in item:
+            assert files.pop(path) == item["sha256"]
+        for attachment, digest in item.get("attachments", {}).items():
+            assert files.pop(f"{path}.attachments/{attachment}") == digest
+        for number, text in enumerate(item.get("history", []), 1):
+            assert files.pop(f"{path}.history/{number:04}.md") == sha256(text.encode())
+        if item["details"]["kind"] in ("code", "card"):
+            del files[path]
+            lines = dict(line.split(": ", 1) for line in (out / path).read_text().splitlines())
+            assert {name: lines[f"secret/{name}"] for name in item.get("secrets", {})} == item.get("secrets", {})
+            assert lines.get("barcode") == item.get("barcode")
+            if "query" in item:
+                assert_is_uri_of(item, lines["code"])
+    sides = {files.pop("files/Shopping.md"), files.pop("files/Shopping (conflict).md")}
+    assert sides == {sha256(text.encode()) for text in ITEMS["Shopping"]["conflicts"]["original"]}
+    assert files == {"files/Shopping.md.history/0001.md": sha256(b"- [ ] milk\n")}
+
+    values = values_by_title(recovered)
+    assert sorted(values["Meter"]["correspondent"]) == ITEMS["Meter"]["conflicts"]["correspondent"]
+    lease = {"tag/flat": [True], "date": ["2024-03-14"], "field/rent": ["money:900.00 EUR"], "pages": [1]}
+    assert lease.items() <= values["Lease"].items()
+    assert values["Harbour"]["album/Trips/Crete"] == values["Diary"]["mark/protected"] == [True]
+    assert recovered.json["space"]["setting/trash.days"] == EXPECTED["settings"]["trash.days"]
+
+
+def values_by_title(recovered):
+    items = [
+        {field: [side["value"] for side in sides] for field, sides in item["fields"].items()} | item
+        for item in recovered.json["items"]
+    ]
+    return {item["title"][0]: item for item in items if "title" in item}
+
+
+def flip(path, offset):
+    with path.open("r+b") as file:
+        byte = os.pread(file.fileno(), 1, offset)[0]
+        os.pwrite(file.fileno(), bytes([byte ^ 1]), offset)
+
+
+def by_size(folder):
+    return sorted((path for path in folder.rglob("*") if path.is_file()), key=lambda path: -path.stat().st_size)
+
+
+class TestFixtures:
+    @pytest.mark.parametrize("source", ["sync", "vault", "backup"])
+    def test_it_recovers_everything(self, source, copy_of, tmp_path):
+        assert_is_the_fixture(Recovered(copy_of(source), tmp_path / "out", PHRASE))
+        assert stat.S_IMODE((tmp_path / "out").stat().st_mode) == 0o700
+        assert not any(path.stat().st_mode & 0o077 for path in (tmp_path / "out").rglob("*"))
+
+    def test_it_recovers_a_hidden_space_alone(self, copy_of, tmp_path):
+        recovered = Recovered(copy_of("vault"), tmp_path / "out", PHRASES["hidden"])
+        assert (recovered.code, recovered.files) == (0, {"files/plan.txt": EXPECTED["hidden"]["Plan"]["sha256"]})
+
+    def test_the_manuals_recipe_gets_a_relays_objects(self, copy_of, tmp_path):
+        data = copy_of("relay")
+        recipe = re.search("^sqlite3 [^`]*", (ROOT / "docs/recovery.md").read_text(), re.MULTILINE)[0]
+        accounts = subprocess.check_output([PROGRAMS / "coffer-relay", "accounts", "--data", data], text=True)
+        account = re.search("[0-9a-f]{32}", accounts)[0]
+        subprocess.run(["sh", "-ec", recipe], cwd=data, env=os.environ | {"ACCOUNT": account}, check=True)
+        assert_is_the_fixture(Recovered(data / "objects", tmp_path / "out", PHRASE))
+
+    def test_a_backup_file_with_a_damaged_start_is_read_from_its_end(self, copy_of, tmp_path):
+        backup = copy_of("backup")
+        flip(backup, 100)
+        flip(backup, 4096)
+        assert_is_the_fixture(Recovered(backup, tmp_path / "out", PHRASE))
+
+    def test_two_damaged_copies_mend_each_other(self, copy_of, tmp_path):
+        sync = copy_of("sync")
+        for number, path in enumerate(by_size(sync)):
+            copy = shutil.copy(path, path.with_name(f"{path.name} (conflicted copy)"))
+            flip([path, copy][number % 2], 70)
+        assert_is_the_fixture(Recovered(sync, tmp_path / "out", PHRASE))
+
+    def test_a_folder_that_exists_is_left_alone(self, copy_of, tmp_path):
+        (tmp_path / "out").mkdir()
+        recovered = Recovered(copy_of("sync"), tmp_path / "out", PHRASE)
+        assert recovered.code == 1 and "exists" in recovered.errors and not any(recovered.out.iterdir())
+
+
+class TestPhrase:
+    @pytest.mark.parametrize(
+        ("source", "phrase", "message"),
+        [
+            ("sync", PHRASES["hidden"], "belongs to these words"),
+            ("sync", PHRASES["old"], "a rotation has replaced these words"),
+            ("backup", PHRASES["hidden"], "is not a backup file of these words"),
+            ("sync", "abandon " * 11, "11 were given"),
+            ("sync", "abandon " * 11 + "coffer", "word 12 is not"),
+            ("sync", "abandon " * 12, "a word is wrong or out of order"),
+        ],
+        ids=["another", "old", "backup", "short", "unknown", "checksum"],
+    )
+    def test_a_wrong_one_is_explained_and_nothing_is_written(self, source, phrase, message, copy_of, tmp_path):
+        recovered = Recovered(copy_of(source), tmp_path / "out", phrase)
+        assert recovered.code == 3 and message in recovered.errors and not recovered.out.exists()
+
+    def test_it_can_be_in_a_file_as_people_write_it(self, copy_of, tmp_path):
+        lines = [f"{number}. {word[:4].upper()}\r\n" for number, word in enumerate(PHRASE.split(), 1)]
+        (tmp_path / "words").write_text("".join(lines), encoding="utf-16")
+        subprocess.run([READER, copy_of("sync"), tmp_path / "out", "--phrase-file", tmp_path / "words"], check=True)
+        assert (tmp_path / "out/files/diary.txt").exists()
+
+    def test_a_terminal_is_asked_and_does_not_show_it(self, copy_of, tmp_path):
+        ours, theirs = pty.openpty()
+        command = [READER, copy_of("sync"), tmp_path / "out"]
+        with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True) as reader:
+            assert b"twelve words" in os.read(ours, 4096)
+            os.write(ours, PHRASE.encode() + b"\n")
+            assert reader.wait(PATIENCE) == 0
+        assert PHRASE.encode() not in os.read(ours, 4096)
+
+
+@pytest.fixture(scope="module")
+def fresh(tmp_path_factory):
+    """A space that the current build has compacted, repacked and rotated, with a file that is larger than a pack."""
+    device, generator = Device(tmp_path_factory.mktemp("fresh")), random.Random(2)
+    old, sync = device.create(), device.home / "sync"
+    sync.mkdir()
+    device.run("remote", "add", "folder", sync)
+    inputs = {f"in/{number % 7}/{number}.bin": generator.randbytes(number + 1) for number in range(600)}
+    for name, data in inputs.items():
+        device.write(name, data)
+    device.write("in/purged.bin", generator.randbytes(100_000))
+    device.run("add", "in", "--no-read")
+    device.run("sync")
+    first_packs, first_segments = by_size(sync / "packs"), by_size(sync / "segments")
+    inputs["large.bin"] = generator.randbytes(48 << 20)
+    device.run("add", device.write("large.bin", inputs["large.bin"]), "--no-read")
+    device.run("rm", "purged.bin")
+    device.run("purge", "--yes")
+    for number in range(9):
+        device.run("edit", "large.bin", "--title", f"Title {number}")
+    device.run("sync")
+    assert not first_packs[0].exists(), "nothing was repacked"
+    assert not first_segments[0].exists() and len(by_size(sync / "segments")) < 9, "nothing was compacted"
+    before = shutil.copytree(sync, device.home / "before", copy_function=os.link)
+    phrase = device.json("rotate", "--yes", "--keep-old")["phrase"]
+    inputs["later.bin"] = b"\0after the rotation"
+    device.run("add", device.write("later.bin", inputs["later.bin"]), "--no-read")
+    device.run("sync")
+    files = {f"files/{name}": sha256(data) for name, data in inputs.items()}
+    return SimpleNamespace(sync=sync, before=before, phrase=phrase, old=old, files=files, large=inputs["large.bin"])
+
+
+class TestFreshSpace:
+    @staticmethod
+    def without(files, name):
+        return {path: digest for path, digest in files.items() if path != f"files/{name}"}
+
+    def test_it_is_recovered_after_compaction_and_repacking(self, fresh, tmp_path):
+        recovered = Recovered(fresh.before, tmp_path / "out", fresh.old)
+        assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
+        assert "Title 8" in values_by_title(recovered)
+
+    def test_it_is_recovered_after_a_rotation_in_less_memory_than_its_largest_file(self, fresh, tmp_path):
+        recovered = Recovered(fresh.sync, tmp_path / "out", fresh.phrase, memory=len(fresh.large))
+        assert (recovered.code, recovered.errors, recovered.files) == (0, "", fresh.files)
+
+    def test_the_old_phrase_gives_the_old_state_and_says_so(self, fresh, tmp_path):
+        recovered = Recovered(fresh.sync, tmp_path / "out", fresh.old)
+        assert (recovered.code, recovered.files) == (4, self.without(fresh.files, "later.bin"))
+        assert "a rotation has replaced these words" in recovered.errors
+
+    @pytest.mark.parametrize("harm", ["flipped", "missing"])
+    def test_a_harmed_pack_is_named_and_costs_only_its_own_chunks(self, harm, fresh, tmp_path):
+        sync = shutil.copytree(fresh.sync, tmp_path / "sync")
+        first, second = by_size(sync / "packs")[:2]
+        if harm == "flipped":
+            flip(pack := first, 64 + SEALED_CHUNK)
+            left = fresh.large[:65536] + bytes(65536) + fresh.large[2 * 65536 :]
+        else:
+            (pack := second).unlink()
+            left = fresh.large[: (first.stat().st_size - 64) // SEALED_CHUNK * 65536].ljust(len(fresh.large), b"\0")
+        recovered = Recovered(sync, tmp_path / "out", fresh.phrase)
+        assert recovered.code == 4 and "files/large.bin" in recovered.errors and pack.name in recovered.errors
+        assert recovered.files == self.without(fresh.files, "large.bin") | {"files/large (damaged).bin": sha256(left)}
+
+    def test_a_damaged_segment_is_named_and_costs_only_the_items_in_that_chunk(self, fresh, tmp_path):
+        sync = shutil.copytree(fresh.before, tmp_path / "sync")
+        segment = by_size(sync / "segments")[0]
+        chunks = segment.stat().st_size / SEALED_CHUNK
+        assert chunks > 3
+        flip(segment, 64 + SEALED_CHUNK)
+        recovered = Recovered(sync, tmp_path / "out", fresh.old)
+        assert recovered.code == 4 and f"segment {segment.name[:32]} is damaged" in recovered.errors
+        assert recovered.files.items() < fresh.files.items()
+        assert len(recovered.files) > 600 * (1 - 1.2 / chunks)
+
+    def test_a_missing_segment_is_named(self, fresh, tmp_path):
+        sync = shutil.copytree(fresh.sync, tmp_path / "sync", copy_function=os.link)
+        old = {path.name for path in by_size(fresh.before / "segments")}
+        segment = next(path for path in by_size(sync / "segments") if path.name not in old)
+        segment.unlink()
+        recovered = Recovered(sync, tmp_path / "out", fresh.phrase)
+        assert recovered.code == 4 and f"segment {segment.name[:32]} is damaged or missing" in recovered.errors
+        assert recovered.files == {"files/later.bin": fresh.files["files/later.bin"]}
+
+
+def fact(field, value, **more):
+    return {"field": field, "value": (value.encode() if isinstance(value, str) else value).hex(), **more}
+
+
+def file(title, *more):
+    """An item whose user's facts begin with the versions 2 and 3."""
+    return [fact("kind", "file", rule=2, automatic=1), fact("title", title), fact("original", "a/b", blob=title), *more]
+
+
+def versions(*numbers):
+    return bytes([len(numbers)]) + b"".join(number.to_bytes(16, "big") for number in numbers)
+
+
+def forge(folder, phrase, items, format=1):
+    order = json.dumps({"folder": str(folder), "phrase": phrase, "format": format, "items": items})
+    subprocess.run(["/usr/bin/python3", Path(__file__).with_name("forge.py")], input=order, text=True, check=True)
+
+
+class TestForgedFacts:
+    def test_no_name_leads_out_of_the_folder_or_over_another_file(self, tmp_path):
+        places = {
+            "up": ("../../..", "../x", "_/_/_/.._x"),
+            "absolute": ("/a", f"{tmp_path}/b", f"a/{str(tmp_path).replace('/', '_')}_b"),
+            "dots": (".", "..", "_/_ (2)"),
+            "control": ("", "a\0\x1b\nb", "a___b"),
+            "long": ("", "é" * 300 + ".pdf", "é" * 125 + ".pdf"),
+            "deep": (f"{'d' * 200}/" * 30, "e", f"{'d' * 200}/" * 10 + "e"),
+            "a folder's name": ("", "a", "a (2)"),
+            "twin": ("", "twin.txt", "twin.txt"),
+            "other twin": ("", "twin.txt", "twin (2).txt"),
+        }
+        items = [file(title, fact("folder", folder), fact("name", name)) for title, (folder, name, _) in places.items()]
+        items.append(file("mail", fact("attachment/../../../y", "a/b", blob="y"), fact("../../z", "", blob="z")))
+        forge(tmp_path / "sync", PHRASE, items)
+        recovered = Recovered(tmp_path / "sync", tmp_path / "out", PHRASE)
+        expected = {f"files/{path}": title for title, (_, _, path) in places.items()}
+        expected |= {"files/mail": "mail", "files/mail.attachments/.._.._.._y": "y"}
+        assert (recovered.code, recovered.errors) == (0, "")
+        assert recovered.files == {path: sha256(text.encode()) for path, text in expected.items()}
+        assert [path.read_text() for path in tmp_path.glob("out/other/*/.._.._z")] == ["z"]
+        assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "sync"]
+
+    def test_a_later_format_is_refused(self, tmp_path):
+        forge(tmp_path / "sync", PHRASE, [file("new")], format=2)
+        recovered = Recovered(tmp_path / "sync", tmp_path / "out", PHRASE)
+        assert recovered.code == 1 and "format 2" in recovered.errors and not recovered.out.exists()
+
+    def test_the_reader_and_coffer_both_merge_as_the_format_says(self, tmp_path):
+        def trash(*seen):
+            return fact("trash", (time.time_ns() // 10**6).to_bytes(8, "big") + versions(*seen), rule=4)
+
+        def sender(value, automatic=0):
+            return fact("correspondent", value, automatic=automatic)
+
+        items = [
+            file("trashed and restored", trash(2, 3), fact("trash", "", rule=4)),
+            file("trashed twice", trash(2), trash(3)),
+            file("trashed and edited", trash(2, 3), fact("type", "")),
+            file("cleared", sender("a", 1), sender("")),
+            file("cleared and set", sender(""), sender("a")),
+            file("automatic", sender("b", 1), sender("a", 1), sender("c", 1)),
+            file("agreed", sender("a"), sender("a")),
+            file("disputed", sender("b"), sender("a")),
+            file("stray", fact("tombstone", versions(1) + b"\0", rule=5)),
+            [fact("title", "no kind")],
+            [fact("title", "")],
+            [fact("tombstone", versions() + b"\0", rule=5), fact("title", "purged", automatic=1)],
+        ]
+        trashed = {"trashed and restored", "trashed twice", "stray"}
+        senders = {"cleared and set": ["a"], "automatic": ["b"], "agreed": ["a"], "disputed": ["b", "a"]}
+        titles = {*trashed, *senders, "trashed and edited", "cleared", "no kind"}
+        expected = sorted((title, title in trashed, senders.get(title, [])) for title in titles)
+
+        device = Device(tmp_path)
+        phrase = device.create()
+        forge(device.vault, phrase, items)
+        for out in ["before strays move", "after strays move"]:
+            recovered = Recovered(device.vault, tmp_path / out, phrase)
+            got = values_by_title(recovered).items()
+            assert sorted((title, item["trashed"], item.get("correspondent", [])) for title, item in got) == expected
+            assert len(recovered.json["items"]) == len(expected) and recovered.files["trash/stray"] == sha256(b"stray")
+            device.run("album", "create", out)
+        listed = []
+        for item in device.json("ls") + device.json("ls", "--trash"):
+            sides = item.get("conflicts", {}).get("correspondent") or list(filter(None, [item["correspondent"]]))
+            listed.append((item["title"], "trashed" in item, sides))
+        assert sorted(listed) == expected
