@@ -5,7 +5,7 @@ RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
 PLAYWRIGHT := .build/tools/playwright
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build demo test test-relay test-browser test-ai simulate lint bench install uninstall clean
+.PHONY: build demo test test-relay test-compatibility test-browser test-ai simulate lint bench install uninstall clean
 
 build:
 	@scripts/install-packages.sh build
@@ -19,7 +19,7 @@ test:
 	@scripts/install-seaweedfs.sh
 	@scripts/install-shamir-mnemonic.sh
 	swift test $(if $(FILTER),--filter '$(FILTER)')
-	$(if $(FILTER),,@$(MAKE) --no-print-directory test-relay test-browser)
+	$(if $(FILTER),,@$(MAKE) --no-print-directory test-relay test-compatibility test-browser)
 
 test-relay:
 	@scripts/install-packages.sh build test
@@ -27,6 +27,12 @@ test-relay:
 	@scripts/install-playwright.sh
 	swift build
 	$(PLAYWRIGHT)/bin/pytest -q -ra -p no:cacheprovider Tests/Relay $(if $(FILTER),-k '$(FILTER)')
+
+test-compatibility:
+	@scripts/install-packages.sh build test
+	@scripts/install-playwright.sh
+	swift build
+	$(PLAYWRIGHT)/bin/pytest -q -ra -p no:cacheprovider -n 2 --dist loadscope Tests/Compatibility $(if $(FILTER),-k '$(FILTER)')
 
 test-browser:
 	@scripts/install-packages.sh build test

@@ -363,7 +363,9 @@ class Recovery:
                 if family == "history":
                     name = f"{Decoder(fact.value).integer(8) + 1:04}.md"
                 name = item.name if field == "original" else name if family in beside else field
-                files = [self.save(blob, folder, name, "" if fact is sides[0] else " (conflict)") for blob in fact.blobs]
+                files = [
+                    self.save(blob, folder, name, "" if fact is sides[0] else " (conflict)") for blob in fact.blobs
+                ]
                 fields[field].append({"value": value, "files": files} if files else {"value": value})
         if "original" not in item.fields:
             lines = [f"{field}: {side['value']}\n" for field, sides in fields.items() for side in sides]

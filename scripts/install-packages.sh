@@ -24,6 +24,7 @@ packages_for() {
         echo libreoffice-core libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-draw
         echo swtpm tpm2-tools gnome-keyring libsecret-tools dbus-daemon dbus-bin python3-jeepney
         echo postgresql
+        echo python3-mnemonic sqlite3
         ;;
     browser) echo chromium python3 python3-venv ;;
     ai) echo python3 python3-venv ;;

@@ -14,6 +14,9 @@ shellcheck scripts/*.sh Tests/Fixtures/*.sh .ci/run
 "$tools/bin/ruff" check --line-length 120 bench scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
 "$tools/bin/ruff" format --check --line-length 120 bench scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
 "$tools/bin/mypy" --strict --ignore-missing-imports bench scripts
+"$tools/bin/ruff" check --line-length 120 reader Tests/Compatibility
+"$tools/bin/ruff" format --check --line-length 120 reader Tests/Compatibility
+"$tools/bin/mypy" --strict --ignore-missing-imports reader Tests/Compatibility/{forge,make_fixtures,programs}.py
 while IFS= read -r script; do
     node --check --input-type=module <"$script" || { echo "in $script" >&2 && exit 1; }
 done < <(find Sources -name '*.js')

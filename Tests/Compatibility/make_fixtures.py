@@ -86,12 +86,16 @@ class Story:
         details |= {"kind": kind, "name": name, "folder": folder}
         self.items[title] = {"path": path, "sha256": sha256(data), "details": details}
 
-    def note(self, title: str, *texts: str) -> None:
-        self.device.run("note", "new", title, input=texts[0])
-        for text in texts[1:]:
-            self.device.run("note", "set", title, input=text)
-        self.items[title] = {"path": f"{title}.md", "sha256": sha256(texts[-1].encode()), "details": {"kind": "note"}}
-        self.items[title]["history"] = texts
+    def note(self) -> None:
+        run, guests = self.device.run, b"Forty guests\n"
+        run("note", "new", "Speech", input="Dear all\n")
+        run("history", "Speech", "--name", "draft")
+        run("note", "attach", "Speech", self.device.write("in/guests.txt", guests))
+        history = ["Dear all\n", "Dear all\n\n[guests.txt](guests.txt)\n"]  # Attaching adds a link.
+        text = "# Speech\n\nDear friends, naïve as it sounds…\n"
+        run("note", "set", "Speech", input=text)
+        self.items["Speech"] = {"path": "Speech.md", "sha256": sha256(text.encode()), "details": {"kind": "note"}}
+        self.items["Speech"] |= {"history": history, "attachments": {"guests.txt": sha256(guests)}}
 
     def code(self, issuer: str, type: str, size: int, at_59: str, **settings: str) -> None:
         secret = base64.b32encode((b"1234567890" * 7)[:size]).decode().rstrip("=")
@@ -122,12 +126,8 @@ class Story:
         self.add("Two chunks", "file", "two-chunks.bin", random.Random(1).randbytes(65537))
         self.add("Nothing", "file", "empty.bin", b"", "--as", "file")
 
-    def notes_codes_and_cards(self) -> None:
-        run, write = self.device.run, self.device.write
-        self.note("Speech", "Dear all\n", "Dear friends\n", "# Speech\n\nDear friends, naïve as it sounds…\n")
-        run("history", "Speech", "--name", "draft", "--of", "1")
-        run("note", "attach", "Speech", write("in/guests.txt", "Forty guests\n"))
-        self.items["Speech"]["attachments"] = {"guests.txt": sha256(b"Forty guests\n")}
+    def codes_and_cards(self) -> None:
+        run = self.device.run
         # The codes at 59 seconds are those of RFC 6238, appendix B. The others are from RFC 4226, appendix D.
         self.code("Alpha", "totp", 20, "94287082", algorithm="SHA1", digits="8", period="30")
         self.code("Beta", "totp", 32, "46119246", algorithm="SHA256", digits="8", period="30")
@@ -166,7 +166,7 @@ class Story:
                 model.terminate()
 
     def conflicts(self, other: Device) -> None:
-        self.note("Shopping", "- [ ] milk\n")
+        self.device.run("note", "new", "Shopping", input="- [ ] milk\n")
         self.device.run("sync")
         shutil.copytree(self.device.vault, other.vault)
         other.run("config", "set", "device.name", "laptop")
@@ -177,6 +177,7 @@ class Story:
         other.run("sync")
         self.device.run("sync")
         self.items["Shopping"] = {"details": {"kind": "note"}, "conflicts": {"original": sorted(texts)}}
+        self.items["Shopping"]["history"] = ["- [ ] milk\n"]
         self.items["Meter"]["conflicts"] = {"correspondent": sorted(names)}
 
     def removals(self) -> None:
@@ -236,7 +237,8 @@ def make(scratch: Path, out: Path) -> None:
 
     story = Story(desk)
     story.files()
-    story.notes_codes_and_cards()
+    story.note()
+    story.codes_and_cards()
     story.crossing()
     story.conflicts(Device(scratch / "laptop", PASSPHRASES["first"]))
     phrases["first"] = desk.json("rotate", "--yes")["phrase"]

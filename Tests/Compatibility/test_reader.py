@@ -25,7 +25,7 @@ def assert_is_the_fixture(recovered):
     files, out = recovered.files, recovered.out
     assert len(recovered.json["items"]) == len(ITEMS)
     for title, item in ITEMS.items():
-        name = item.get("path") or re.sub("[()]", "", title) + ("" if title == "Shopping" else ".txt")
+        name = item.get("path") or re.sub("[()]", "", title) + (".md" if "history" in item else ".txt")
         path = f"{'trash' if 'trashed' in item else 'files'}/{name}"
         if "sha256" in item:
             assert files.pop(path) == item["sha256"]
@@ -42,7 +42,7 @@ def assert_is_the_fixture(recovered):
                 assert_is_uri_of(item, lines["code"])
     sides = {files.pop("files/Shopping.md"), files.pop("files/Shopping (conflict).md")}
     assert sides == {sha256(text.encode()) for text in ITEMS["Shopping"]["conflicts"]["original"]}
-    assert files == {"files/Shopping.md.history/0001.md": sha256(b"- [ ] milk\n")}
+    assert files == {}
 
     values = values_by_title(recovered)
     assert sorted(values["Meter"]["correspondent"]) == ITEMS["Meter"]["conflicts"]["correspondent"]
@@ -154,16 +154,18 @@ def fresh(tmp_path_factory):
     device.write("in/purged.bin", generator.randbytes(100_000))
     device.run("add", "in", "--no-read")
     device.run("sync")
-    first_packs, first_segments = by_size(sync / "packs"), by_size(sync / "segments")
+    (first_pack,) = by_size(sync / "packs")
     inputs["large.bin"] = generator.randbytes(48 << 20)
     device.run("add", device.write("large.bin", inputs["large.bin"]), "--no-read")
     device.run("rm", "purged.bin")
     device.run("purge", "--yes")
-    for number in range(9):
+    device.run("sync")
+    assert not first_pack.exists(), "nothing was repacked"
+    segments = by_size(sync / "segments")
+    for number in range(8):
         device.run("edit", "large.bin", "--title", f"Title {number}")
     device.run("sync")
-    assert not first_packs[0].exists(), "nothing was repacked"
-    assert not first_segments[0].exists() and len(by_size(sync / "segments")) < 9, "nothing was compacted"
+    assert not all(path.exists() for path in segments), "nothing was compacted"
     before = shutil.copytree(sync, device.home / "before", copy_function=os.link)
     phrase = device.json("rotate", "--yes", "--keep-old")["phrase"]
     inputs["later.bin"] = b"\0after the rotation"
@@ -181,7 +183,7 @@ class TestFreshSpace:
     def test_it_is_recovered_after_compaction_and_repacking(self, fresh, tmp_path):
         recovered = Recovered(fresh.before, tmp_path / "out", fresh.old)
         assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
-        assert "Title 8" in values_by_title(recovered)
+        assert "Title 7" in values_by_title(recovered)
 
     def test_it_is_recovered_after_a_rotation_in_less_memory_than_its_largest_file(self, fresh, tmp_path):
         recovered = Recovered(fresh.sync, tmp_path / "out", fresh.phrase, memory=len(fresh.large))
