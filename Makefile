@@ -7,7 +7,7 @@ PROGRAMS ?= $(RELEASE)
 PARTS ?= client relay
 PLAYWRIGHT := .build/tools/playwright
 
-.PHONY: build demo test test-relay test-browser test-ai simulate lint bench programs install uninstall deb test-deb clean
+.PHONY: build demo test test-relay test-compatibility test-browser test-ai simulate lint bench programs install uninstall deb test-deb clean
 
 build:
 	@scripts/install-packages.sh build
@@ -22,7 +22,7 @@ test:
 	@scripts/install-seaweedfs.sh
 	@scripts/install-shamir-mnemonic.sh
 	swift test $(if $(FILTER),--filter '$(FILTER)')
-	$(if $(FILTER),,@$(MAKE) --no-print-directory test-relay test-browser)
+	$(if $(FILTER),,@$(MAKE) --no-print-directory test-relay test-compatibility test-browser)
 
 test-relay:
 	@scripts/install-packages.sh build test
@@ -30,6 +30,12 @@ test-relay:
 	@scripts/install-playwright.sh
 	swift build
 	$(PLAYWRIGHT)/bin/pytest -q -ra -p no:cacheprovider Tests/Relay $(if $(FILTER),-k '$(FILTER)')
+
+test-compatibility:
+	@scripts/install-packages.sh build test
+	@scripts/install-playwright.sh
+	swift build
+	$(PLAYWRIGHT)/bin/pytest -q -ra -p no:cacheprovider -n 2 --dist loadscope Tests/Compatibility $(if $(FILTER),-k '$(FILTER)')
 
 test-browser:
 	@scripts/install-packages.sh build test

@@ -12,7 +12,7 @@ snapshot() { GIT_CONFIG_GLOBAL=/dev/null git -C "$scratch/coffer" -c user.name=C
 snapshot init --quiet --initial-branch=main
 snapshot add .
 snapshot commit --quiet --message "The checkout"
-snapshot tag 0.1.0
+snapshot tag v0.1.0
 
 # SwiftPM remembers each URL's tags, so its own files go into the scratch folder too. Whole modules with no
 # optimising and no debug information are the quickest to compile.

@@ -24,6 +24,7 @@ packages_for() {
         echo libreoffice-core libreoffice-writer libreoffice-calc libreoffice-impress libreoffice-draw
         echo swtpm tpm2-tools gnome-keyring libsecret-tools dbus-daemon dbus-bin python3-jeepney
         echo postgresql man-db
+        echo sqlite3
         ;;
     deb) echo dpkg-dev ;;
     test-deb) echo debootstrap lintian ;;

@@ -77,10 +77,10 @@ together() {
 }
 
 integration() {
-    local page command
+    local page option command
     for page in coffer coffer-reader coffer-relay; do
         test -z "$(man --warnings "$page" 2>&1 >shown || echo failed)"
-        grep -q EXIT shown
+        for option in $("$page" --help | grep -oE -e '--[a-z-]+' | grep -vx -e --help); do grep -qF -e "$option" shown; done
     done
     desktop-file-validate /usr/share/applications/coffer.desktop
     test -z "$(systemd-analyze verify coffer-relay.service 2>&1 || echo failed)"
@@ -98,7 +98,7 @@ integration() {
     setsid bash -c "exec ${command/\%f/$PWD/scans}" </dev/null >/dev/null 2>&1 &
     servers+=($!)
     echo "A letter about quinces" >scans/letter.txt
-    soon says letter coffer search quinces
+    soon says letter coffer search quinces 2>/dev/null
 }
 
 for job in "$@"; do "$job"; done
