@@ -5,9 +5,9 @@ import sys
 from pathlib import Path
 
 import browsing
-import codes
 import protecting
 import relaying
+import scaling
 import scanning
 import storing
 import syncing
@@ -20,7 +20,7 @@ BENCHMARKS = {
     "small": storing.small_files,
     "sync": syncing.first_sync,
     "change": syncing.one_change,
-    "code": codes.one_code,
+    "scale": scaling.large_space,
     "audit": protecting.auditing,
     "hidden": protecting.unlocking,
     "grid": browsing.first_screen,

@@ -38,7 +38,7 @@ def scanned_pdf() -> Iterator[Result]:
     truth = words(make_scan("scan.pdf", PAGES))
     ours = Contender("coffer add scan.pdf", fresh_vault)
     theirs = Contender("ocrmypdf -q -j2 --sidecar scan.txt --output-type none scan.pdf -")
-    yield faster(f"a {PAGES}-page scan made searchable", "ocrmypdf -j2", race(ours, theirs), 2)
+    yield faster(f"a {PAGES}-page scan made searchable", "ocrmypdf -j2", race(ours, theirs), 2.5)
 
     texts = [json.loads(shell("coffer show scan.pdf --json"))["text"], Path("scan.txt").read_text()]
     right, peer = (sum((words(text) & truth).values()) for text in texts)

@@ -13,11 +13,11 @@ def large_file() -> Iterator[Result]:
     recipient = shell("age-keygen -y age.key").strip()
     ours = Contender("coffer add large", fresh_vault)
     theirs = Contender(f"age -r {recipient} -o large.age large && sync large.age", lambda: shell("rm -f large.age"))
-    yield faster("durable add of 1 GiB", "age + sync", race(ours, theirs), 1)
+    yield faster("durable add of 1 GiB", "age + sync", race(ours, theirs), 1.3)
 
     shell("coffer cat large | cmp - large")
     # Through a pipe, the kernel's copying and the reader take as much as decrypting does, so that has no target.
-    for name, sink, target in [("", "> /dev/null", 2), (" into a pipe", "| cat > /dev/null", None)]:
+    for name, sink, target in [("", "> /dev/null", 3), (" into a pipe", "| cat > /dev/null", None)]:
         times = race(Contender(f"coffer cat large {sink}"), Contender(f"age -d -i age.key large.age {sink}"))
         yield faster(f"cat of 1 GiB{name}", "age -d", times, target)
 
@@ -67,7 +67,7 @@ def small_files() -> Iterator[Result]:
     times = race(
         Contender("coffer add --no-read small", fresh_vault), Contender(f"{restic} backup small", fresh_repository)
     )
-    yield faster("add --no-read of 10,000 files", "restic backup", times, 1.3)
+    yield faster("add --no-read of 10,000 files", "restic backup", times, 1.7)
     fresh_vault()
     memory = peak_mebibytes("coffer add --no-read small")
     yield Result("memory for 10,000 files", f"{memory:.0f} MiB", "100 MiB", memory < 100)
