@@ -1,5 +1,6 @@
 #include <fontconfig/fontconfig.h>
 #include <stdbool.h>
+#include <stddef.h>
 
 // Whether a font of the family is installed, or for an empty name any font.
 static inline bool coffer_has_font(const char *family) {
