@@ -19,9 +19,10 @@ expect() {
 # Only dpkg lets a package go that others depend on.
 take_away() { quietly dpkg --remove --force-depends "$@"; }
 
+# Runs the commands of the lines that match. While a dependency is unmet, apt installs nothing unless it is named.
 follow_advice() {
     local packages
-    read -r -a packages <<<"$(sed -n 's/.*Run: apt install //p' <<<"$report" | tr '\n' ' ')"
+    read -r -a packages <<<"$(grep -E "$1" <<<"$report" | sed -n 's/.*Run: apt install //p' | tr '\n' ' ')"
     quietly apt-get install -y --no-install-recommends "${packages[@]}"
 }
 
@@ -30,21 +31,21 @@ coffer init --passphrase-file passphrase --yes >/dev/null 2>&1
 coffer unlock --passphrase-file passphrase
 
 echo "-- The worker's libraries"
-take_away libqpdf29 libzint2.11
-expect 1 '^missing +worker .*libqpdf.*libzint' '^ok +objects'
-follow_advice
+take_away libdbus-1-3 libqpdf29 libzint2.11
+expect 1 '^missing +worker .*libdbus.*libqpdf.*libzint' '^optional +screen lock ' '^ok +objects'
+follow_advice ^missing
 
 echo "-- Languages"
 coffer config set ocr.languages eng+deu
 take_away tesseract-ocr-eng
 expect 1 '^missing +OCR languages .*tesseract-ocr-eng tesseract-ocr-deu$'
-report=$(grep '^missing' <<<"$report")
-follow_advice
+follow_advice ^missing
 
 echo "-- What is optional"
-take_away libmicrohttpd12 libdbus-1-3 fonts-dejavu-core
-expect 0 '^optional +'{app,'screen lock',keyring,TPM,videos,fonts,'PDF fonts','PDF encodings'}' ' \
+take_away libmicrohttpd12 fonts-dejavu-core
+expect 0 '^optional +'{app,keyring,TPM,videos,fonts,'PDF fonts','PDF encodings'}' ' \
     '^optional +'{certificates,'X11 clipboard','Wayland clipboard',browser,editor}' '
-follow_advice
+follow_advice '^optional +(app|fonts) '
+follow_advice ^optional
 expect 0
 test -z "$(grep -v -e '^ok ' -e Landlock <<<"$report")"
