@@ -48,4 +48,4 @@ expect 0 '^optional +'{app,keyring,TPM,videos,fonts,'PDF fonts','PDF encodings'}
 follow_advice '^optional +(app|fonts) '
 follow_advice ^optional
 expect 0
-test -z "$(grep -v -e '^ok ' -e Landlock <<<"$report")"
+test -z "$(grep -v -e '^ok ' -e Landlock <<<"$report" || true)"

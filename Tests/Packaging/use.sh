@@ -73,7 +73,7 @@ together() {
     coffer sync
     coffer-relay accounts --data relay | awk 'NR == 2 && $2 > 0 { stored = 1 } END { exit !stored }'
     # The packages only suggest the TPM's libraries.
-    test -z "$(coffer doctor | grep -v -e '^ok ' -e '^optional  *TPM ' -e '^optional  *editor ' -e Landlock)"
+    test -z "$(coffer doctor | grep -v -e '^ok ' -e '^optional  *TPM ' -e '^optional  *editor ' -e Landlock || true)"
 }
 
 integration() {
