@@ -5,7 +5,7 @@
 set -euo pipefail
 export LC_ALL=C
 source=$(realpath "$(dirname "$0")/..")
-status=0
+status=0 checked=0
 
 refuse() {
     echo "check-programs.sh: $*" >&2
@@ -40,6 +40,7 @@ done
 
 while IFS= read -r program; do
     [ "$(head -c 2 "$program")" != '#!' ] || continue
+    checked=$((checked + 1))
     text=$(strings -a "$program") headers=$(objdump -p "$program") program=${program##*/}
     while IFS= read -r name; do
         require_described "$name" "$program"
@@ -51,4 +52,5 @@ while IFS= read -r program; do
     if grep -qE 'R(UN)?PATH' <<<"$headers"; then refuse "$program looks for libraries in a folder of its own"; fi
     if found=$(grep -m 1 -F -e "$source/" -e /.build/ <<<"$text"); then refuse "$program holds the path $found"; fi
 done < <(for prefix in "$@"; do find "$prefix" -type f -perm -100; done)
+[ "$checked" -gt 0 ] || refuse "there is no program below $*"
 exit "$status"
