@@ -4,7 +4,7 @@ import PackageDescription
 let package = Package(
     name: "Coffer",
     products: [
-        .library(name: "CofferKit", targets: ["CofferKit"]),
+        .library(name: "CofferKit", targets: ["CofferKit", "CofferOTP"]),
         .library(name: "CofferSync", targets: ["CofferSync"]),
         .library(name: "CofferImport", targets: ["CofferImport"]),
         .library(name: "CofferAssist", targets: ["CofferAssist"]),

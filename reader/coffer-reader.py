@@ -38,7 +38,7 @@ MEMBER, HIGHEST, TRASH, TOMBSTONE = 2, 3, 4, 5
 
 
 class WrongPhrase(Exception):
-    pass
+    """The words are no phrase, or open nothing in the source."""
 
 
 class Blob(NamedTuple):
@@ -81,7 +81,7 @@ class Decoder(io.BytesIO):
         return self.read(self.number())
 
     def text(self) -> str:
-        return self.data().decode()
+        return self.data().decode(errors="replace")
 
     def many(self, element: Callable[[], T]) -> list[T]:
         return [element() for _ in range(self.number())]
@@ -99,7 +99,7 @@ def context(purpose: str, subject: bytes = b"") -> bytes:
 
 
 def derive(key: bytes, purpose: str) -> bytes:
-    return HKDF(SHA256(), 32, None, context(purpose)).derive(key)
+    return bytes(HKDF(SHA256(), 32, None, context(purpose)).derive(key))
 
 
 def readings(pieces: list[Piece], start: int, end: int) -> Iterator[bytes]:
@@ -202,8 +202,8 @@ class Space:
         self.objects = objects_in_folder(source) if source.is_dir() else objects_in_backup(source, self.key)
         self.facts: dict[bytes, set[Fact]] = defaultdict(set)
         self.replaced: dict[bytes, set[bytes]] = defaultdict(set)
-        self.named: set[bytes] = set()
-        self.intact: set[bytes] = set()
+        self.named: set[bytes] = set()  # The segments that are there, or that one names as a parent.
+        self.intact: set[bytes] = set()  # Those that are whole, or that a whole one replaces.
         self.newest = 0
         for name in map(bytes.fromhex, self.objects):
             if hmac.digest(name_key, context("segment", name[:16]), "sha256")[:16] == name[16:]:
@@ -225,7 +225,7 @@ class Space:
             if record.integer(1) == 1:
                 if (version := record.number()) > 1:
                     sys.exit(f"coffer-reader: this space has format {version}, which needs a newer reader")
-                record.read(16)
+                _writer = record.read(16)
                 self.newest = max(self.newest, record.integer(8))
                 self.named |= record.ids()
                 self.intact |= set() if None in chunks else record.ids() | {id}
@@ -291,6 +291,8 @@ def shown(fact: Fact) -> object:
 
 
 class Item:
+    """What stands of an item. Of a purged one that is only its strays, which belong in the trash."""
+
     def __init__(self, id: bytes, facts: list[Fact]) -> None:
         purged = any(fact.rule == TOMBSTONE for fact in facts)
         chosen = [f for f in facts if not f.automatic and not MEMBER <= f.rule <= TOMBSTONE and (f.value or f.blobs)]
@@ -305,7 +307,7 @@ class Item:
         self.name = self.text("name") or title + (".md" if self.text("original") == "text/markdown" else "")
 
     def text(self, field: str) -> str:
-        return self.fields[field][0].value.decode() if field in self.fields else ""
+        return self.fields[field][0].value.decode(errors="replace") if field in self.fields else ""
 
     def uri(self, code: bytes, counter: int) -> str:
         value, issuer = Decoder(code), self.text("issuer")
@@ -353,19 +355,20 @@ class Recovery:
         """Writes an item's files, and returns each field's values with the files that hold their blobs."""
         fields: dict[str, list[dict[str, object]]] = defaultdict(list)
         own = self.free(item.folder, item.name + ("" if "original" in item.fields else ".txt")).name
-        beside = {"attachment": self.free(item.folder, own + ".attachments")}
-        beside["history"] = self.free(item.folder, own + ".history")
+        attachments, history = (self.free(item.folder, own + suffix) for suffix in (".attachments", ".history"))
         for field, sides in item.fields.items():
-            family, _, name = field.partition("/")
             for fact in sides:
+                if field == "original":
+                    folder, name = item.folder, item.name
+                elif field.startswith("attachment/"):
+                    folder, name = attachments, field.removeprefix("attachment/")
+                elif field.startswith("history/"):
+                    folder, name = history, f"{Decoder(fact.value).integer(8) + 1:04}.md"
+                else:
+                    folder, name = Path("other", item.id), field
+                ending = "" if fact is sides[0] else " (conflict)"
+                files = [self.save(blob, folder, name, ending) for blob in fact.blobs]
                 value = item.uri(fact.value, self.counters[fact.value]) if field == "code" else shown(fact)
-                folder = item.folder if field == "original" else beside.get(family, Path("other", item.id))
-                if family == "history":
-                    name = f"{Decoder(fact.value).integer(8) + 1:04}.md"
-                name = item.name if field == "original" else name if family in beside else field
-                files = [
-                    self.save(blob, folder, name, "" if fact is sides[0] else " (conflict)") for blob in fact.blobs
-                ]
                 fields[field].append({"value": value, "files": files} if files else {"value": value})
         if "original" not in item.fields:
             lines = [f"{field}: {side['value']}\n" for field, sides in fields.items() for side in sides]

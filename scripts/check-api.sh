@@ -14,5 +14,25 @@ if [ -z "$release" ]; then
 fi
 
 echo "Comparing the API with $release"
-# With no --products, it takes every library product.
-swift package diagnose-api-breaking-changes "$release"
+baselines=.build/api-baselines
+# The products are the release's, so that removing one fails too.
+products=$(git show "$release:Package.swift" | grep -oP '\.library\(\s*name: "\K[^"]+')
+compare=(swift package diagnose-api-breaking-changes "$release" --baseline-dir "$baselines")
+for product in $products; do compare+=(--products "$product"); done
+
+# The tool counts `package` declarations as API. So one run only makes the baseline, from which they are then dropped.
+# For the same reason it does not notice a declaration that goes from `public` to `package`.
+baseline=$baselines/$(git rev-parse "$release^{commit}")
+[ -d "$baseline" ] || "${compare[@]}" >/dev/null || true
+python3 - "$baseline"/*.json <<'PYTHON'
+import json, pathlib, sys
+
+def public(node):
+    if "children" in node:
+        node["children"] = [child for child in node["children"] if not child.get("isInternal")]
+    return node
+
+for path in map(pathlib.Path, sys.argv[1:]):
+    path.write_text(json.dumps(json.loads(path.read_text(), object_hook=public)))
+PYTHON
+"${compare[@]}"

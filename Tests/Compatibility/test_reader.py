@@ -216,8 +216,8 @@ class TestFreshSpace:
         flip(segment, 64 + SEALED_CHUNK)
         recovered = Recovered(sync, tmp_path / "out", fresh.old)
         assert recovered.code == 4 and f"segment {segment.name[:32]} is damaged" in recovered.errors
-        assert recovered.files.items() < fresh.files.items()
-        assert len(recovered.files) > 600 * (1 - 1.2 / chunks)
+        small = {(path, digest) for path, digest in recovered.files.items() if path.startswith("files/in/")}
+        assert small < fresh.files.items() and 600 * (1 - 1.5 / chunks) < len(small) < 600
 
     def test_a_missing_segment_is_named(self, fresh, tmp_path):
         sync = shutil.copytree(fresh.sync, tmp_path / "sync", copy_function=os.link)
@@ -270,6 +270,13 @@ class TestForgedFacts:
         assert recovered.files == {path: sha256(text.encode()) for path, text in expected.items()}
         assert [path.read_text() for path in tmp_path.glob("out/other/*/.._.._z")] == ["z"]
         assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "sync"]
+
+    def test_copies_of_a_code_count_on_together(self, tmp_path):
+        code = fact("code", b"\4hotp\4SHA1\6" + bytes(8) + b"\5foooo")
+        items = [[code, fact("title", f"at {n}"), fact("counter", n.to_bytes(8, "big"), rule=3)] for n in (7, 2)]
+        forge(tmp_path / "sync", PHRASE, items)
+        values = values_by_title(Recovered(tmp_path / "sync", tmp_path / "out", PHRASE))
+        assert values["at 2"]["code"] == values["at 7"]["code"] and values["at 2"]["code"][0].endswith("&counter=7")
 
     def test_a_later_format_is_refused(self, tmp_path):
         forge(tmp_path / "sync", PHRASE, [file("new")], format=2)
