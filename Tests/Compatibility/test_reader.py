@@ -155,6 +155,7 @@ def fresh(tmp_path_factory):
     device.run("add", "in", "--no-read")
     device.run("sync")
     (first_pack,) = by_size(sync / "packs")
+    shutil.copytree(sync, device.home / "copies/early", copy_function=os.link)
     inputs["large.bin"] = generator.randbytes(48 << 20)
     device.run("add", device.write("large.bin", inputs["large.bin"]), "--no-read")
     device.run("rm", "purged.bin")
@@ -166,7 +167,7 @@ def fresh(tmp_path_factory):
         device.run("edit", "large.bin", "--title", f"Title {number}")
     device.run("sync")
     assert not all(path.exists() for path in segments), "nothing was compacted"
-    before = shutil.copytree(sync, device.home / "before", copy_function=os.link)
+    before = shutil.copytree(sync, device.home / "copies/before", copy_function=os.link)
     phrase = device.json("rotate", "--yes", "--keep-old")["phrase"]
     inputs["later.bin"] = b"\0after the rotation"
     device.run("add", device.write("later.bin", inputs["later.bin"]), "--no-read")
@@ -183,7 +184,11 @@ class TestFreshSpace:
     def test_it_is_recovered_after_compaction_and_repacking(self, fresh, tmp_path):
         recovered = Recovered(fresh.before, tmp_path / "out", fresh.old)
         assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
-        assert "Title 7" in values_by_title(recovered)
+        assert values_by_title(recovered)["Title 7"]["title"] == ["Title 7"]
+
+    def test_a_purged_item_stays_gone_beside_an_earlier_copy_that_has_it(self, fresh, tmp_path):
+        recovered = Recovered(fresh.before.parent, tmp_path / "out", fresh.old)
+        assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
 
     def test_it_is_recovered_after_a_rotation_in_less_memory_than_its_largest_file(self, fresh, tmp_path):
         recovered = Recovered(fresh.sync, tmp_path / "out", fresh.phrase, memory=len(fresh.large))
