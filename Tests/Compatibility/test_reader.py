@@ -155,6 +155,7 @@ def fresh(tmp_path_factory):
     device.run("add", "in", "--no-read")
     device.run("sync")
     (first_pack,) = by_size(sync / "packs")
+    shutil.copytree(sync, device.home / "copies/early", copy_function=os.link)
     inputs["large.bin"] = generator.randbytes(48 << 20)
     device.run("add", device.write("large.bin", inputs["large.bin"]), "--no-read")
     device.run("rm", "purged.bin")
@@ -166,7 +167,7 @@ def fresh(tmp_path_factory):
         device.run("edit", "large.bin", "--title", f"Title {number}")
     device.run("sync")
     assert not all(path.exists() for path in segments), "nothing was compacted"
-    before = shutil.copytree(sync, device.home / "before", copy_function=os.link)
+    before = shutil.copytree(sync, device.home / "copies/before", copy_function=os.link)
     phrase = device.json("rotate", "--yes", "--keep-old")["phrase"]
     inputs["later.bin"] = b"\0after the rotation"
     device.run("add", device.write("later.bin", inputs["later.bin"]), "--no-read")
@@ -183,7 +184,11 @@ class TestFreshSpace:
     def test_it_is_recovered_after_compaction_and_repacking(self, fresh, tmp_path):
         recovered = Recovered(fresh.before, tmp_path / "out", fresh.old)
         assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
-        assert "Title 7" in values_by_title(recovered)
+        assert values_by_title(recovered)["Title 7"]["title"] == ["Title 7"]
+
+    def test_a_purged_item_stays_gone_beside_an_earlier_copy_that_has_it(self, fresh, tmp_path):
+        recovered = Recovered(fresh.before.parent, tmp_path / "out", fresh.old)
+        assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
 
     def test_it_is_recovered_after_a_rotation_in_less_memory_than_its_largest_file(self, fresh, tmp_path):
         recovered = Recovered(fresh.sync, tmp_path / "out", fresh.phrase, memory=len(fresh.large))
@@ -216,8 +221,8 @@ class TestFreshSpace:
         flip(segment, 64 + SEALED_CHUNK)
         recovered = Recovered(sync, tmp_path / "out", fresh.old)
         assert recovered.code == 4 and f"segment {segment.name[:32]} is damaged" in recovered.errors
-        assert recovered.files.items() < fresh.files.items()
-        assert len(recovered.files) > 600 * (1 - 1.2 / chunks)
+        small = {(path, digest) for path, digest in recovered.files.items() if path.startswith("files/in/")}
+        assert small < fresh.files.items() and 600 * (1 - 1.5 / chunks) < len(small) < 600
 
     def test_a_missing_segment_is_named(self, fresh, tmp_path):
         sync = shutil.copytree(fresh.sync, tmp_path / "sync", copy_function=os.link)
@@ -270,6 +275,13 @@ class TestForgedFacts:
         assert recovered.files == {path: sha256(text.encode()) for path, text in expected.items()}
         assert [path.read_text() for path in tmp_path.glob("out/other/*/.._.._z")] == ["z"]
         assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "sync"]
+
+    def test_copies_of_a_code_count_on_together(self, tmp_path):
+        code = fact("code", b"\4hotp\4SHA1\6" + bytes(8) + b"\5foooo")
+        items = [[code, fact("title", f"at {n}"), fact("counter", n.to_bytes(8, "big"), rule=3)] for n in (7, 2)]
+        forge(tmp_path / "sync", PHRASE, items)
+        values = values_by_title(Recovered(tmp_path / "sync", tmp_path / "out", PHRASE))
+        assert values["at 2"]["code"] == values["at 7"]["code"] and values["at 2"]["code"][0].endswith("&counter=7")
 
     def test_a_later_format_is_refused(self, tmp_path):
         forge(tmp_path / "sync", PHRASE, [file("new")], format=2)
