@@ -69,8 +69,7 @@ let package = Package(
         .target(name: "CZXing", linkerSettings: [.linkedLibrary("ZXing")]),
         .target(name: "CChannel"),
         .target(name: "CVideo"),
-        .target(name: "CWordStep", linkerSettings: [.linkedLibrary("tesseract")]),
-        .target(name: "CSerialOpenMP"),
+        .target(name: "CTesseractPaths", linkerSettings: [.linkedLibrary("tesseract")]),
         .systemLibrary(name: "CLibXML", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
         .systemLibrary(name: "CGsf", pkgConfig: "libgsf-1", providers: [.apt(["libgsf-1-dev"])]),
         // gmime-3.0.pc has flags that SwiftPM refuses, so the worker names the headers' folder itself.
@@ -85,7 +84,7 @@ let package = Package(
             dependencies: [
                 "CofferMessages", "CofferSandbox", "CVips", "CPoppler", "CTesseract", "CUchardet", "CZBar", "CZint",
                 "CZXing", "CExpat", "CLibXML", "CGsf", "CGMime", "CVideo", "CQPDF", "CZlib", "CofferStripping",
-                "CSerialOpenMP", "CWordStep",
+                "CTesseractPaths",
             ],
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 

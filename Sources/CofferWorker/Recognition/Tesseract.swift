@@ -1,5 +1,5 @@
 import CTesseract
-import CWordStep
+import CTesseractPaths
 import CofferMessages
 
 /// The OCR engine, loaded with a set of languages.
@@ -23,6 +23,8 @@ final class Tesseract {
         guard TessBaseAPIInit2(engine, folder, languages.map(\.text).joined(separator: "+"), OEM_LSTM_ONLY) == 0 else {
             throw .noRecognition
         }
+        // Paragraphs matter only to the order of mixed directions, and finding them by their text is slow.
+        if isLeftToRight { TessBaseAPISetVariable(engine, "paragraph_text_based", "0") }
     }
 
     deinit { TessBaseAPIDelete(engine) }
@@ -54,7 +56,9 @@ final class Tesseract {
                 lineBounds = [left, top, right, bottom]
                 lines.append(RecognizedLine(words: []))
             }
-            guard let text = TessResultIteratorGetUTF8Text(words, RIL_WORD) else { continue }
+            let text =
+                isLeftToRight ? coffer_word_from_left(.init(words)) : TessResultIteratorGetUTF8Text(words, RIL_WORD)
+            guard let text else { continue }
             defer { TessDeleteText(text) }
             TessPageIteratorBoundingBox(position, RIL_WORD, &left, &top, &right, &bottom)
             let word = RecognizedWord(
