@@ -37,6 +37,11 @@ int coffer_start_writeback(int descriptor, off_t offset, off_t length) {
     return sync_file_range(descriptor, offset, length, SYNC_FILE_RANGE_WRITE);
 }
 
+int coffer_set_caching(int descriptor, int caches) {
+    int flags = fcntl(descriptor, F_GETFL);
+    return flags < 0 ? -1 : fcntl(descriptor, F_SETFL, caches ? flags & ~O_DIRECT : flags | O_DIRECT);
+}
+
 int coffer_flush_file_system(int descriptor) { return syncfs(descriptor); }
 
 int coffer_forbid_dumps(void) {

@@ -1,7 +1,9 @@
 import CofferCrypto
-import CofferStore
 import CofferTestSupport
+import Glibc
 import Testing
+
+@testable import CofferStore
 
 struct PackTests {
     let scratch: Scratch
@@ -41,6 +43,26 @@ struct PackTests {
             try readers[2].read(range) { bytes += $0 }
             #expect(bytes[...] == large[range.clamped(to: large.indices)])
         }
+    }
+
+    /// The temporary folder may be in memory, where the cache is all there is, so this uses the checkout's disk.
+    @Test(arguments: [0, 4095, 1 << 20, (3 << 20) + 77], [false, true])
+    func aFileWrittenPastTheCacheIsWhole(size: Int, isRefusedLate: Bool) throws {
+        let path = FilePath("\(Programs.folder)/uncached-\(Random.bytes(8).hex)")
+        defer { try? Disk.real.remove(path) }
+        let refusals = Shared(isRefusedLate && size >= 1 << 20 ? 1 : 0)
+        let disk = Disk { step in
+            guard case .write = step, refusals.value > 0 else { return }
+            refusals.value -= 1
+            throw SystemError(EINVAL, "write", path)
+        }
+        let (file, bytes) = (try StagedFile(path, on: disk), noise(size))
+        file.bypassCache()
+        for start in stride(from: 0, to: size, by: 300_001) {
+            try bytes[start...].prefix(300_001).withUnsafeBytes(file.append)
+        }
+        try file.place()
+        #expect(try contents(of: path.description) == bytes)
     }
 
     @Test func nothingPastADamagedChunkIsReleased() throws {

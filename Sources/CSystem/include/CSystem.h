@@ -9,6 +9,8 @@
 int coffer_rename_exclusively(int from_folder, const char *from, int to_folder, const char *to);
 /// Asks the kernel to begin writing a range to the disk, without waiting.
 int coffer_start_writeback(int descriptor, off_t offset, off_t length);
+/// Says whether a file's reads and writes pass through the kernel's cache.
+int coffer_set_caching(int descriptor, int caches);
 /// Flushes the whole file system that holds the descriptor.
 int coffer_flush_file_system(int descriptor);
 /// Forbids core dumps of this process, and debuggers and /proc readers of the same user.

@@ -52,13 +52,15 @@ package struct SealedStream: Sendable {
     /// Seals a whole stream in memory.
     package static func seal(_ plain: [UInt8], key: SecretKey, context: Context) -> [UInt8] {
         let stream = SealedStream(key: key, context: context)
-        var sealed = stream.header + repeatElement(0, count: sealedLength(forPlain: plain.count) - headerSize)
-        sealed.withUnsafeMutableBytes { sealed in
+        let length = sealedLength(forPlain: plain.count)
+        return [UInt8](unsafeUninitializedCapacity: length) { buffer, filled in
+            let sealed = UnsafeMutableRawBufferPointer(start: buffer.baseAddress, count: length)
+            stream.header.withUnsafeBytes(sealed.copyMemory)
             plain.withUnsafeBytes { plain in
                 _ = ChunkCipher(stream).seal(plain, from: 0, isEnd: true, into: .init(rebasing: sealed[headerSize...]))
             }
+            filled = length
         }
-        return sealed
     }
 
     /// Opens a whole stream in memory.

@@ -37,7 +37,7 @@ package final class RecordWriter {
         while padding > 0 {
             if chunk.count == SealedStream.chunkSize { try emit(isEnd: false) }
             let count = min(padding, SealedStream.chunkSize - chunk.count)
-            chunk += repeatElement(0, count: count)
+            chunk += [UInt8](repeating: 0, count: count)
             padding -= count
         }
         try emit(isEnd: true)

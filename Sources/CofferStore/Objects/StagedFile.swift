@@ -14,6 +14,7 @@ package final class StagedFile {
     private let disk: Disk
     private var file: File?
     private var gathered: [UInt8] = []
+    private var uncached: UncachedWriter?
     private var isPlaced = false
 
     /// The caller makes sure that nobody else writes the same temporary name: a leftover of it is removed.
@@ -42,15 +43,23 @@ package final class StagedFile {
         try disk.flushFolder(destination.parent)
     }
 
+    /// For a large file that is not about to be read. It comes before the first `append`, and lasts until `drain`.
+    func bypassCache() {
+        precondition(size == 0)
+        uncached = file.flatMap(UncachedWriter.init)
+    }
+
     package func append(_ bytes: UnsafeRawBufferPointer) throws {
-        if bytes.count >= Self.batch / 2 {
+        if let uncached {
+            try uncached.append(bytes)
+        } else if bytes.count >= Self.batch / 2 {
             try drain()
             try write(bytes, at: size)
         } else {
             gathered.append(contentsOf: bytes)
         }
         size += bytes.count
-        if gathered.count >= Self.batch { try drain() }
+        if gathered.count >= Self.batch { try drain(keepingRoom: true) }
     }
 
     package func append(_ payload: Payload) throws {
@@ -63,10 +72,11 @@ package final class StagedFile {
     }
 
     /// Hands what was gathered to the kernel.
-    package func drain() throws {
-        guard !gathered.isEmpty else { return }
-        try gathered.withUnsafeBytes { try write($0, at: size - $0.count) }
-        gathered = []
+    package func drain(keepingRoom: Bool = false) throws {
+        try uncached?.finish()
+        uncached = nil
+        if !gathered.isEmpty { try gathered.withUnsafeBytes { try write($0, at: size - $0.count) } }
+        gathered.removeAll(keepingCapacity: keepingRoom)
     }
 
     /// Makes the bytes durable and closes the file. Nothing can be appended afterwards.

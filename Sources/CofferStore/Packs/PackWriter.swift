@@ -113,7 +113,10 @@ package final class PackWriter {
     private func beginPack() throws -> Int {
         if claim == nil { claim = try store.claimStaging() }
         let name = names.name(for: .pack)
-        staged.append((Pack(name: name, role: role), try store.stage(name, as: .pack)))
+        let file = try store.stage(name, as: .pack)
+        // What fits in one pack stays in the cache, since it is usually read next.
+        if role == .originals, !staged.isEmpty { file.bypassCache() }
+        staged.append((Pack(name: name, role: role), file))
         return 0
     }
 

@@ -3,8 +3,8 @@ package final class Buffer {
     package let bytes: UnsafeMutableRawBufferPointer
 
     /// It has an address even when `count` is 0.
-    package init(count: Int) {
-        bytes = .init(start: .allocate(byteCount: max(count, 1), alignment: 16), count: count)
+    package init(count: Int, alignment: Int = 16) {
+        bytes = .init(start: .allocate(byteCount: max(count, 1), alignment: alignment), count: count)
     }
 
     deinit { bytes.deallocate() }

@@ -92,6 +92,11 @@ package final class File: Sendable {
         _ = coffer_start_writeback(descriptor, range.lowerBound, range.count)
     }
 
+    /// Without the cache, a write's address, size and offset must be multiples of the disk's block size.
+    func setCaching(_ caches: Bool) throws {
+        try systemCall("write", path) { coffer_set_caching(descriptor, caches ? 1 : 0) }
+    }
+
     package func setModified(milliseconds: Int) throws {
         let remainder = (milliseconds % 1000 + 1000) % 1000
         let time = timespec(tv_sec: (milliseconds - remainder) / 1000, tv_nsec: remainder * 1_000_000)
