@@ -2,13 +2,14 @@ import CofferReader
 import CofferStore
 import Glibc
 
-/// Seals files into packs and commits them in batches, so that flushes are few and an interruption costs little.
+/// Seals files into packs and commits them in batches, so that flushes are few and an interruption costs little. One
+/// batch is committed while the next is sealed.
 final class Intake {
-    private static let groupCount = 256
-    private static let groupSize = 8 << 20
-    private static let batchCount = 4096
-    private static let batchSize = 128 << 20
-    private static let batchMilliseconds = 5000
+    /// What one thread prepares at a time.
+    private static let partCount = 16
+    private static let partSize = 1 << 20
+    /// For so many files, it is quicker to list every stored fingerprint than to ask for each of theirs.
+    private static let manyFiles = 64
 
     /// The ids of the new items, and of the duplicates' items. All are committed.
     private(set) var added: [Item.ID] = []
@@ -17,30 +18,13 @@ final class Intake {
     /// What ended the work early: a cancellation, or a vault that cannot be written.
     private(set) var failure: CofferError?
 
-    /// A file that has been opened and, if it is small, sealed.
-    private struct Prepared {
-        let arrival: Arrival
-        let status: FileStamp
-        let type: MediaType
-        let fingerprint: [UInt8]
-        let content: Content
-        let mayBeMailbox: Bool
-    }
-
-    private enum Content {
-        case sealed(Blob, [UInt8])
-        case large(SourceFile)
-    }
-
     private let storage: Storage
     private let mayBeDuplicate: (Arrival, Item.ID) -> Bool
     private var meter: ByteMeter
-    private var originals: PackWriter
-    private var derived: PackWriter
-    private var batch: [(item: NewItem, id: Item.ID)] = []
-    private var batchFingerprints: [[UInt8]: Item.ID] = [:]
-    private var batchDuplicates: [(source: String, id: Item.ID)] = []
-    private var batchStart: Int
+    private var batch: IntakeBatch
+    private var committing: (batch: IntakeBatch, job: BackgroundJob)?
+    /// Hashes of the fingerprints that are stored or on their way, if they have been listed.
+    private var knownFingerprints: Set<Int>?
 
     /// - Parameter mayBeDuplicate: Whether an item with the same bytes makes an arrival a duplicate.
     init(
@@ -49,8 +33,7 @@ final class Intake {
     ) {
         (self.storage, self.mayBeDuplicate) = (storage, mayBeDuplicate)
         meter = ByteMeter(monitor: monitor, stage: "Storing", total: totalSize)
-        (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
-        batchStart = storage.vault.surroundings.uptime()
+        batch = IntakeBatch(in: storage)
     }
 
     /// Every arrival ends up added, a duplicate or skipped, once `finish` has been called.
@@ -59,14 +42,15 @@ final class Intake {
     func take(_ arrivals: [Arrival], mailbox: ((Arrival) -> Void)? = nil) {
         var rest = arrivals[...]
         do {
-            while failure == nil, let first = rest.first {
-                var size = 0
-                let small = rest.prefix(Self.groupCount).prefix { arrival in
-                    size += arrival.size
-                    return arrival.size <= SourceFile.smallSize && size <= Self.groupSize
+            if failure == nil, knownFingerprints == nil, arrivals.count >= Self.manyFiles { try listFingerprints() }
+            while failure == nil, !rest.isEmpty {
+                let parts = Self.leadingParts(of: rest)
+                try Threads.inOrder(parts.count) {
+                    { number in parts[number].map { arrival in (arrival, Result { try PreparedFile(arrival) }) } }
+                } consume: { part in
+                    try take(part, mailbox: mailbox) { rest = rest.dropFirst() }
+                    try commitIfDue()
                 }
-                try takeGroup(small.isEmpty ? [first] : Array(small), mailbox: mailbox) { rest = rest.dropFirst() }
-                try commitIfDue()
             }
         } catch {
             failure = CofferError(error)
@@ -97,37 +81,67 @@ final class Intake {
 
     /// Commits what is sealed, even after a failure.
     func finish() {
-        do {
-            try commit()
-        } catch {
-            failure = failure ?? CofferError(error)
+        for step in [awaitCommit, commit] {
+            do {
+                try step()
+            } catch {
+                failure = failure ?? CofferError(error)
+            }
         }
-        (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
+        batch = IntakeBatch(in: storage)
     }
 
-    private func takeGroup(_ group: [Arrival], mailbox: ((Arrival) -> Void)?, didSettle: () -> Void) throws {
+    /// The small files at the start, or else the one large file there.
+    private static func leadingParts(of arrivals: ArraySlice<Arrival>) -> [ArraySlice<Arrival>] {
+        var (small, parts) = (arrivals.prefix { $0.size <= SourceFile.smallSize }, [ArraySlice<Arrival>]())
+        while !small.isEmpty {
+            var size = 0
+            let part = small.prefix(partCount).prefix { arrival in
+                defer { size += arrival.size }
+                return size < partSize
+            }
+            parts.append(part)
+            small = small.dropFirst(part.count)
+        }
+        return parts.isEmpty ? [arrivals.prefix(1)] : parts
+    }
+
+    private func listFingerprints() throws {
+        try awaitCommit()
+        var hashes = Set(batch.fingerprints.keys.map(\.hashValue))
+        try storage.read { try $0.forEachFingerprint { hashes.insert($0.hashValue) } }
+        knownFingerprints = hashes
+    }
+
+    /// The stored items that have each of some fingerprints.
+    private func twins(of fingerprints: [[UInt8]]) throws -> [[UInt8]: [ItemRecord]] {
+        let likely = Set(fingerprints.filter { knownFingerprints?.contains($0.hashValue) ?? true })
+        guard !likely.isEmpty else { return [:] }
+        try awaitCommit()
+        return try storage.read { index in
+            Dictionary(
+                uniqueKeysWithValues: try likely.map {
+                    ($0, try index.ids(withFingerprint: $0).map(index.existingRecord))
+                })
+        }
+    }
+
+    private func take(
+        _ part: [(arrival: Arrival, file: Result<PreparedFile, any Error>)], mailbox: ((Arrival) -> Void)?,
+        didSettle: () -> Void
+    ) throws {
         try meter.monitor.checkCancellation()
-        var results: [Result<Prepared, any Error>] = []
-        let parts = group.batches(of: 16)
-        try Threads.inOrder(parts.count) {
-            { part in parts[part].map { arrival in Result { try Self.prepare(arrival) } } }
-        } consume: {
-            results += $0
-        }
-        let fingerprints = results.map { try? $0.get().fingerprint }
-        let twins = try storage.read { index in
-            try fingerprints.map { try $0.map(index.ids(withFingerprint:))?.map(index.existingRecord) ?? [] }
-        }
-        for (position, arrival) in group.enumerated() {
+        let twins = try twins(of: part.compactMap { try? $0.file.get().fingerprint })
+        for (arrival, prepared) in part {
             let before = meter.done
             do {
-                let file = try results[position].get()
+                let file = try prepared.get()
                 if let mailbox, file.mayBeMailbox {
                     mailbox(arrival)
                     didSettle()
                     continue
                 }
-                try store(file, unlessAmong: twins[position])
+                try store(file, of: arrival, unlessAmong: twins[file.fingerprint] ?? [])
             } catch let failure as SourceFile.Failure {
                 skipped.append(Skipped(arrival.item.source, because: failure.cause))
             }
@@ -136,27 +150,10 @@ final class Intake {
         }
     }
 
-    private static func prepare(_ arrival: Arrival) throws -> Prepared {
-        let file = try SourceFile(opening: arrival.open)
-        guard file.size <= SourceFile.smallSize else {
-            return Prepared(
-                arrival: arrival, status: file.status, type: try file.mediaType(), fingerprint: try file.fingerprint(),
-                content: .large(file), mayBeMailbox: try file.read(Mailbox.mark.count, at: 0) == Mailbox.mark)
-        }
-        let bytes = try file.read(file.size, at: 0)
-        try file.requireUnchanged()
-        let blob = Blob(length: bytes.count)
-        return Prepared(
-            arrival: arrival, status: file.status,
-            type: MediaType(sniffing: Array(bytes.prefix(MediaType.sniffLength))),
-            fingerprint: SourceFile.fingerprint(size: bytes.count) { _, _ in bytes },
-            content: .sealed(blob, blob.seal(bytes)), mayBeMailbox: bytes.starts(with: Mailbox.mark))
-    }
-
-    private func store(_ file: Prepared, unlessAmong stored: [ItemRecord]) throws {
-        var (arrival, twins) = (file.arrival, stored)
-        if let id = batchFingerprints[file.fingerprint], mayBeDuplicate(arrival, id) {
-            if case .sealed = file.content { return batchDuplicates.append((arrival.item.source, id)) }
+    private func store(_ file: PreparedFile, of given: Arrival, unlessAmong stored: [ItemRecord]) throws {
+        var (arrival, twins) = (given, stored)
+        if let id = batch.fingerprints[file.fingerprint], mayBeDuplicate(arrival, id) {
+            if case .sealed = file.content { return batch.duplicates.append((arrival.item.source, id)) }
             try commit()  // Only samples are known to agree, and the rest can be compared once it is stored.
             twins += try storage.read { try $0.record(id).map { [$0] } ?? [] }
         }
@@ -174,7 +171,8 @@ final class Intake {
         ]
         let given = Set(arrival.item.values.map(\.field.name))
         arrival.item.values += found.filter { !given.contains($0.field.name) }
-        batchFingerprints[file.fingerprint] = try enqueue(arrival.item)
+        batch.fingerprints[file.fingerprint] = try enqueue(arrival.item)
+        knownFingerprints?.insert(file.fingerprint.hashValue)
     }
 
     /// Seals an item's parts. An attachment that cannot be read is named, and does not cost the item.
@@ -184,31 +182,25 @@ final class Intake {
         item.parts = []
         for part in new.parts {
             do {
-                item.values += try part.sealed(into: part.isFile ? originals : derived)
+                item.values += try part.sealed(into: part.isFile ? batch.originals : batch.derived)
             } catch let failure as SourceFile.Failure {
                 let name = Field.attachments.member(in: part.field.name) ?? part.field.name
                 skipped.append(Skipped("\(name) of \(item.source)", because: failure.cause))
             }
         }
         let id = item.id ?? .random()
-        batch.append((item, id))
+        batch.items.append((item, id))
         return id
     }
 
-    private func commitIfDue() throws {
-        let age = storage.vault.surroundings.uptime() - batchStart
-        let size = originals.stagedSize + derived.stagedSize
-        if batch.count >= Self.batchCount || size >= Self.batchSize || age > Self.batchMilliseconds { try commit() }
-    }
-
-    private func seal(_ content: Content) throws -> Blob {
+    private func seal(_ content: PreparedFile.Content) throws -> Blob {
         switch content {
         case .sealed(let blob, let sealed):
-            try originals.append(sealed, of: blob)
+            try batch.originals.append(sealed, of: blob)
             return blob
         case .large(let file):
             var left = file.size
-            return try originals.seal(length: file.size, fill: file.read) { count in
+            return try batch.originals.seal(length: file.size, fill: file.read) { count in
                 left -= count
                 if left == 0 { try file.requireUnchanged() }
                 try meter.advance(by: count)
@@ -217,7 +209,7 @@ final class Intake {
     }
 
     /// Whether an item has these very bytes, intact. A file is never turned away in favour of a damaged copy.
-    private func holds(_ file: Prepared, _ record: ItemRecord) throws -> Bool {
+    private func holds(_ file: PreparedFile, _ record: ItemRecord) throws -> Bool {
         struct Differs: Error {}
         guard let blob = record.original, blob.length == file.status.size else { return false }
         var offset = 0
@@ -238,49 +230,32 @@ final class Intake {
         }
     }
 
+    private func commitIfDue() throws {
+        if batch.isDue { try beginCommit() }
+    }
+
     private func commit() throws {
-        guard !batch.isEmpty else { return }
-        defer {
-            (batch, batchFingerprints, batchDuplicates) = ([], [:], [])
-            (originals, derived) = (storage.packWriter(.originals), storage.packWriter(.derived))
-            batchStart = storage.vault.surroundings.uptime()
-        }
+        try beginCommit()
+        try awaitCommit()
+    }
+
+    private func beginCommit() throws {
+        try awaitCommit()
+        guard !batch.items.isEmpty else { return }
+        committing = (batch, BackgroundJob(batch.commit))
+        batch = IntakeBatch(in: storage)
+    }
+
+    private func awaitCommit() throws {
+        guard let (batch, job) = committing.take() else { return }
         do {
-            _ = try (originals.finish(), derived.finish())  // The slow flush comes before the lock is taken.
-            try storage.write { transaction in
-                try transaction.include(originals)
-                try transaction.include(derived)
-                for (item, id) in batch { try transaction.create(id, item.values, trashed: item.trashed) }
-            }
+            try job.wait()
         } catch {
             let reason = CofferError(error).description
-            skipped += (batch.map(\.item.source) + batchDuplicates.map(\.source)).map {
-                Skipped(source: $0, reason: reason)
-            }
+            skipped += batch.sources.map { Skipped(source: $0, reason: reason) }
             throw error
         }
-        added += batch.map(\.id)
-        duplicates += batchDuplicates
-    }
-}
-
-extension Transaction {
-    func create(_ id: Item.ID, _ values: [Assignment], trashed: Int?) throws {
-        try set(values, on: .item(id))
-        addedCount += 1
-        if let trashed { try set([entry(.item(id)).moveToTrash(at: trashed)], on: .item(id)) }
-    }
-}
-
-extension Item.Kind {
-    /// An image counts as a photo until reading finds that it is of a page.
-    init(_ type: MediaType) {
-        switch type.family {
-        case .pdf, .text, .office: self = .document
-        case .image: self = .photo
-        case .video: self = .video
-        case .mail: self = .mail
-        case .other: self = .file
-        }
+        added += batch.items.map(\.id)
+        duplicates += batch.duplicates
     }
 }

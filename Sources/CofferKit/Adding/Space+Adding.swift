@@ -61,7 +61,8 @@ extension Space {
         if options.reads, intake.failure == nil {
             do {
                 let reading = try read(
-                    intake.added + intake.duplicates.map(\.id), password: options.password, monitor: monitor
+                    intake.added + intake.duplicates.map(\.id), password: options.password, listsItems: false,
+                    monitor: monitor
                 ) {
                     $0.wasNeverRead || $0.isUnread && options.password != nil
                 }

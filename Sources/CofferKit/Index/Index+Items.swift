@@ -103,6 +103,10 @@ extension Index {
         try ids(where: "fingerprint = ? AND trash IS NULL", fingerprint)
     }
 
+    func forEachFingerprint(_ body: ([UInt8]) -> Void) throws {
+        try database.forEach("SELECT fingerprint FROM items WHERE fingerprint IS NOT NULL") { body($0.bytes(0)) }
+    }
+
     /// In the trash too.
     func records(withFingerprint fingerprint: [UInt8]) throws -> [ItemRecord] {
         try ids(where: "fingerprint = ?", fingerprint).map(existingRecord)
