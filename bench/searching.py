@@ -29,6 +29,7 @@ def make_plain_table(path: str, count: int) -> None:
 def searches(vault: str, count: int) -> Iterator[Result]:
     """Each side ranks all that match, and prints the best 20 with their titles and snippets."""
     make_plain_table("plain.db", count)
+    totals = [0.0, 0.0]
     for name, query in QUERIES.items():
         ours = f"coffer --vault {vault} search --limit 20 {shlex.quote(query)}"
         columns = "rowid, title, snippet(papers, 1, '', '', '…', 28)"
@@ -36,4 +37,7 @@ def searches(vault: str, count: int) -> Iterator[Result]:
         theirs = f"sqlite3 plain.db {shlex.quote(select)}"
         if len(json.loads(shell(f"{ours} --json"))) != 20:
             raise SystemExit(f"fewer than 20 hits: {ours}")
-        yield slower(f"search for {name}", "of sqlite3", race_quick(ours, theirs, repeats=41), 2)
+        times = race_quick(ours, theirs, repeats=41)
+        totals = [total + seconds for total, seconds in zip(totals, times)]
+        yield slower(f"search for {name}", "of sqlite3", times, 2)
+    yield slower("those searches in all", "of sqlite3", totals, 2)

@@ -28,12 +28,16 @@ final class Database {
         func name(_ column: Int32) throws -> ObjectName { try ByteReader.decode(bytes(column), ObjectName.init) }
     }
 
+    private static let usualCacheKibibytes = 16_000
+    private static let largeCacheKibibytes = 128_000
+
     let pages: SealedPages?
     /// Set when a transaction failed. With no journal it cannot be undone, so the connection must be dropped.
     private(set) var breakage: IndexFailure?
     private let vfs: SealingVFS?
     private var connection: OpaquePointer?
     private var idleStatements: [String: OpaquePointer] = [:]
+    private var hasLargeCache = false
 
     init(_ pages: SealedPages?) throws {
         self.pages = pages
@@ -44,7 +48,7 @@ final class Database {
             """
             PRAGMA page_size = \(SealedPages.pageSize); PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
             PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA locking_mode = EXCLUSIVE;
-            PRAGMA cache_size = -16000;
+            PRAGMA cache_size = -\(Self.usualCacheKibibytes);
             """)
     }
 
@@ -55,6 +59,13 @@ final class Database {
 
     func execute(_ script: String) throws {
         try check(sqlite3_exec(connection, script, nil, nil, nil))
+    }
+
+    /// Work on every item goes through the tables of random ids in no order, and would unseal each page many times.
+    func useLargeCache(_ isLarge: Bool) throws {
+        guard isLarge != hasLargeCache else { return }
+        try execute("PRAGMA cache_size = -\(isLarge ? Self.largeCacheKibibytes : Self.usualCacheKibibytes)")
+        hasLargeCache = isLarge
     }
 
     /// All changes are made inside one of these.

@@ -39,9 +39,8 @@ extension Index {
 
     func withheldCount(_ rules: Rules, inTrash: Bool) throws -> Int {
         let (sql, value) = Self.withheld(under: rules)
-        return try database.one("SELECT count(*) FROM items WHERE \(sql) AND (trash IS NOT NULL) = ?", value, inTrash) {
-            $0.number(0)
-        } ?? 0
+        let count = "SELECT count(*) FROM items INDEXED BY items_in_brief WHERE \(sql) AND (trash IS NOT NULL) = ?"
+        return try database.one(count, value, inTrash) { $0.number(0) } ?? 0
     }
 }
 

@@ -4,7 +4,7 @@ import CofferStore
 /// from the segments and packs, so its layout is no part of the format.
 final class Index {
     /// Raise the number with any change to the tables, or to what is worked out for them.
-    private static let layout = Array("5 \(Folding.version)".utf8)
+    private static let layout = Array("6 \(Folding.version)".utf8)
 
     /// Work that merged facts call for, which is done after the next write.
     enum Chore: Int {
@@ -135,6 +135,7 @@ final class Index {
             row INTEGER PRIMARY KEY, kind TEXT, title_key TEXT, name_key TEXT, folder TEXT, folder_key TEXT, type TEXT,
             type_key TEXT, correspondent_key TEXT, date TEXT, added INT, size INT, favourite INT, unread INT,
             conflict INT, fingerprint BLOB, trash BLOB, archived INT, markable INT, to_review INT, taken TEXT);
+        CREATE INDEX items_in_brief ON items (row, added, trash);
         CREATE INDEX items_by_age ON items (added, row, kind, trash);
         CREATE INDEX items_by_taken ON items (taken, row, kind, trash) WHERE taken IS NOT NULL;
         CREATE INDEX items_to_review ON items (added, row, trash) WHERE to_review;
@@ -158,5 +159,7 @@ final class Index {
         CREATE TABLE pieces (id INTEGER PRIMARY KEY, pages_before INT, body BLOB);
         CREATE VIRTUAL TABLE piece_words USING fts5 (body, content = '', tokenize = 'ascii');
         CREATE VIRTUAL TABLE words USING fts5 (title, labels, body, content = '', tokenize = 'ascii');
+        -- With the usual megabyte, a large batch is written as many small trees that must then be merged.
+        INSERT INTO words (words, rank) VALUES ('hashsize', 16000000);
         """
 }

@@ -73,9 +73,12 @@ extension Index {
                 from: "items", where: [early], ["title : (\(phrases.joined(separator: " AND ")))"],
                 order: "added DESC, row")
         }
+        // Without filters, a match's whole row need not be unsealed.
+        let isBare = (query.filters + filters + query.excludedFilters).isEmpty
         // A word weighs most in the title, then in the tags and other details, then in the text.
         let ranked = try select(
-            from: "words CROSS JOIN items ON row = words.rowid", where: ["words MATCH ?"],
+            from: "words CROSS JOIN items \(isBare ? "INDEXED BY items_in_brief" : "") ON row = words.rowid",
+            where: ["words MATCH ?"],
             [phrases.joined(separator: " AND ")],
             order: "bm25(words, 8, 3, 1), added DESC, row")
         guard try hasLongText() else { return ranked }

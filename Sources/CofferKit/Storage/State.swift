@@ -25,6 +25,9 @@ final class State {
         }
     }
 
+    /// So many bytes of segments hold thousands of items.
+    private static let bulkSize = 4 << 20
+
     let storage: Storage
     let index: Index
     private(set) var health = Health()
@@ -69,6 +72,7 @@ final class State {
             for copy in changed.values.flatMap(\.copies) { _ = try SegmentReader(copy, on: store.disk, keys: keys) }
             // Their writer may have died before it flushed. Read-only media refuse, and need no flush.
             try? store.disk.flushFolder(store.folder(for: .segment))
+            if changed.values.reduce(0, { $0 + $1.size }) > Self.bulkSize { try index.database.useLargeCache(true) }
             try index.database.transaction {
                 var arrived: Set<ObjectName> = []
                 // The largest come first, since they may replace the others.

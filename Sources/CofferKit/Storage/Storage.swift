@@ -13,6 +13,7 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
     private let turn = Mutex(())
     private let recentEvents = Mutex<[AuditEvent: Int]>([:])
     private let invitingPeer = Mutex<[UInt8]?>(nil)
+    private let fullPasses = Mutex(0)
     private var index: Index?
     private var isIndexOnDisk = true
 
@@ -89,6 +90,13 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         try inTurn { try withWorkingIndex(body) }
     }
 
+    /// For work that looks at every item, which is worth more memory.
+    func goingThroughAll<Result>(_ body: () throws -> Result) rethrows -> Result {
+        fullPasses.withLock { $0 += 1 }
+        defer { fullPasses.withLock { $0 -= 1 } }
+        return try body()
+    }
+
     /// Talks to a peer that no fact names yet, as a device does that has just been invited.
     func trust(_ peer: [UInt8]?) { invitingPeer.withLock { $0 = peer } }
 
@@ -113,7 +121,9 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         var mayRebuild = true
         while true {
             do {
-                let state = try State(storage: self, index: currentIndex())
+                let index = try currentIndex()
+                try index.database.useLargeCache(fullPasses.withLock { $0 > 0 })
+                let state = try State(storage: self, index: index)
                 let result = try body(state)
                 state.writeAuditEvents()
                 if state.spendsPassphrase { clearance.spendPassphrase() }

@@ -14,8 +14,10 @@ extension Space {
                 }
                 return report
             }
-            try verifyItems(into: &report, monitor: monitor)
-            try verifyPacks(into: &report, monitor: monitor)
+            try storage.goingThroughAll {
+                try verifyItems(into: &report, monitor: monitor)
+                try verifyPacks(into: &report, monitor: monitor)
+            }
             return report
         }
     }
