@@ -46,11 +46,11 @@ struct PackTests {
     }
 
     /// The temporary folder may be in memory, where the cache is all there is, so this uses the checkout's disk.
-    @Test(arguments: [0, 4095, 1 << 20, (3 << 20) + 77], [false, true])
+    @Test(arguments: [0, 4095, 4 << 20, (9 << 20) + 77], [false, true])
     func aFileWrittenPastTheCacheIsWhole(size: Int, isRefusedLate: Bool) throws {
         let path = FilePath("\(Programs.folder)/uncached-\(Random.bytes(8).hex)")
         defer { try? Disk.real.remove(path) }
-        let refusals = Shared(isRefusedLate && size >= 1 << 20 ? 1 : 0)
+        let refusals = Shared(isRefusedLate && size >= 4 << 20 ? 1 : 0)
         let disk = Disk { step in
             guard case .write = step, refusals.value > 0 else { return }
             refusals.value -= 1

@@ -3,7 +3,7 @@ import Glibc
 /// Writes a new file from its start, past the kernel's cache. Filling the cache costs more than sealing does, and
 /// pushes out what other programs need. One block is written while the next is gathered.
 final class UncachedWriter {
-    private static let blockSize = 1 << 20
+    private static let blockSize = 4 << 20
 
     private let file: File
     private var gathering = Buffer(count: blockSize, alignment: 4096)
