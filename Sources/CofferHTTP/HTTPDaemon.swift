@@ -58,7 +58,6 @@ package final class HTTPDaemon: @unchecked Sendable {  // The pointers do not ch
         }
     }
 
-    package var connections: Int { service.roster.count }
     /// Whether any request is under way.
     package var isBusy: Bool { service.roster.isBusy }
 

@@ -35,7 +35,6 @@ final class Roster: Sendable {
 
     init(_ limits: HTTPLimits) { self.limits = limits }
 
-    var count: Int { state.update { $0.entries.count } }
     var isBusy: Bool { state.update { $0.entries.values.contains(where: \.isBusy) } }
     private var patience: ContinuousClock.Instant { .now + .seconds(limits.idleSeconds) }
 

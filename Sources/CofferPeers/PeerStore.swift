@@ -61,9 +61,6 @@ package final class PeerStore: ObjectStore {
         try perform(.prepare) { reply, _ in try Self.expectDone(reply) }
     }
 
-    /// Closes the connections that are not in use, which tells the other device that this one has finished.
-    package func disconnect() { idle.withLock { $0 = [] } }
-
     private func readPart(of key: String, offset: Int, count: Int) throws -> [UInt8]? {
         try perform(.read(key: key, offset: offset, count: count)) { reply, channel in
             if case .absent = reply { return nil }

@@ -53,6 +53,4 @@ package struct WorkerCapabilities: Sendable {
     /// Whether the kernel limits the worker to reading system files.
     package let hasLandlock: Bool
 
-    /// Whether turned pages are set upright. That is done by reading lines both ways, so any language will do.
-    package var detectsOrientation: Bool { !languages.isEmpty }
 }

@@ -70,8 +70,6 @@ package struct LetterList: RelayMessage {
 /// swapped. Inside are the cover's length in 8 bytes, the cover, the message, and zeros.
 package struct LetterCover: RelayMessage, Equatable {
     package static let largestSize = 1 << 18
-    /// No letter is larger, even of a message that grew when it was written out again.
-    package static let largestLetter = 64 << 20
 
     /// 32 random hex digits, as the relay lists the letter.
     package var id = Random.bytes(16).hex

@@ -51,7 +51,6 @@ struct ReadingTests {
         let wrapped: [UInt8] = [120, 156, 75, 76, 28, 5, 163, 96, 20, 12, 119, 0, 0, 249, 216, 122, 248]
         let raw = wrapped.dropFirst(2).dropLast(4)
         #expect(try Inflate.raw(raw, limit: 1000) == [UInt8](repeating: 97, count: 1000))
-        #expect(try Inflate.wrapped(wrapped, limit: 1000).count == 1000)
         #expect(throws: Inflate.Failure.tooLarge) { try Inflate.raw(raw, limit: 999) }
         #expect(throws: Inflate.Failure.damaged) { try Inflate.raw(raw.dropLast(2), limit: 1000) }
     }

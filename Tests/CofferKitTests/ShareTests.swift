@@ -192,7 +192,7 @@ struct ShareTests {
         let headers = TarWriter.headers(for: "film.mp4", size: size, modified: 0)
         let file = try Disk.real.create(FilePath(scratch["hollow.tar"]))
         try file.write(headers)
-        try file.truncate(to: headers.count + size + 1024)
+        try file.write([UInt8](repeating: 0, count: 1024), at: headers.count + size)
         #expect(try TarListing(file, monitor: Monitor()).open("film.mp4").stamp().size == size)
     }
 }

@@ -68,7 +68,6 @@ import Testing
     @Test func capabilitiesNameTheInstalledLanguages() throws {
         let capabilities = try Reader.real.capabilities()
         #expect(capabilities.languages.contains("eng") && !capabilities.languages.contains("osd"))
-        #expect(capabilities.detectsOrientation)
     }
 
     @Test func workerIsFoundBesideTheProgram() {

@@ -11,20 +11,15 @@ enum Inflate {
 
     /// A stream with no header or checksum, as in a zip file. Memory grows with the output, never past `limit`.
     static func raw(_ bytes: some Collection<UInt8>, limit: Int) throws(Failure) -> [UInt8] {
-        try run(Array(bytes), windowBits: -15, limit: limit)
+        try run(Array(bytes),  limit: limit)
     }
 
     /// What a raw stream that is cut short still holds.
     static func start(ofRaw bytes: [UInt8], limit: Int) throws(Failure) -> [UInt8] {
-        try run(bytes, windowBits: -15, limit: limit, isCut: true)
+        try run(bytes,  limit: limit, isCut: true)
     }
 
-    /// A stream with a zlib or gzip header, whose checksum is verified.
-    static func wrapped(_ bytes: some Collection<UInt8>, limit: Int) throws(Failure) -> [UInt8] {
-        try run(Array(bytes), windowBits: 15 + 32, limit: limit)
-    }
-
-    private static func run(_ input: [UInt8], windowBits: Int32, limit: Int, isCut: Bool = false) throws(Failure)
+    private static func run(_ input: [UInt8],  limit: Int, isCut: Bool = false) throws(Failure)
         -> [UInt8]
     {
         guard let count = UInt32(exactly: input.count) else { throw .tooLarge }
@@ -37,7 +32,8 @@ enum Inflate {
             stream.deallocate()
             chunk.deallocate()
         }
-        var status = inflateInit2_(stream, windowBits, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
+        // A negative window size asks for a stream with no header.
+        var status = inflateInit2_(stream, -15, ZLIB_VERSION, Int32(MemoryLayout<z_stream>.size))
         return try input.withUnsafeBufferPointer { (input) throws(Failure) in
             stream.pointee.next_in = UnsafeMutablePointer(mutating: input.baseAddress)
             stream.pointee.avail_in = count

@@ -16,7 +16,6 @@ struct SQL: ExpressibleByStringInterpolation, StringInterpolationProtocol {
     mutating func appendInterpolation(words: StaticString) { appendLiteral(words) }
     mutating func appendInterpolation(_ number: Int?) { append(.number(number)) }
     mutating func appendInterpolation(_ text: String?) { append(.text(text)) }
-    mutating func appendInterpolation(_ flag: Bool) { append(.number(flag ? 1 : 0)) }
 
     private mutating func append(_ value: Value) {
         values.append(value)
@@ -32,7 +31,6 @@ struct Row {
     func optionalNumber(_ index: Int) -> Int? { columns[index].flatMap { Int($0) } }
     func text(_ index: Int) throws -> String { try required(optionalText(index)) }
     func number(_ index: Int) throws -> Int { try required(optionalNumber(index)) }
-    func flag(_ index: Int) throws -> Bool { try number(index) != 0 }
 
     private func required<Value>(_ value: Value?) throws -> Value {
         guard let value else { throw Trouble("the database holds a value of the wrong type") }

@@ -70,11 +70,6 @@ package final class File: Sendable {
         try bytes.withUnsafeBytes { try write($0, at: offset) }
     }
 
-    package func truncate(to size: Int) throws {
-        try disk.willPerform(.write(path))
-        try systemCall("write", path) { ftruncate(descriptor, size) }
-    }
-
     /// Returns once the file's bytes, or the folder's names, would survive a power cut.
     package func flush() throws {
         try disk.willPerform(.flush(path))
