@@ -120,11 +120,3 @@ extension [Answer.Source] {
     /// Those that are cited, or all if the model cited none.
     package var shown: Self { contains(where: \.isCited) ? filter(\.isCited) : self }
 }
-
-extension String {
-    /// Markdown in which no link, picture or tag comes to life, here or in another program.
-    var asMarkdown: String {
-        replacing("\\", with: "\\\\").replacing("<", with: "\\<").replacing("](", with: "]\\(")
-            .replacing("://", with: "\\://").replacing("]:", with: "]\\:") + "\n"
-    }
-}

@@ -135,13 +135,3 @@ struct Usage: Decodable {
         tokens = count(.total) ?? count(.prompt).flatMap { prompt in count(.completion).map { prompt + $0 } }
     }
 }
-
-extension String {
-    /// Another's text as one line, with no control character.
-    func line(limit: Int) -> String {
-        let words = unicodeScalars.filter { !$0.properties.isBidiControl }.split {
-            $0.properties.isWhitespace || $0.properties.generalCategory == .control
-        }
-        return String(String.UnicodeScalarView(words.joined(separator: [" "]).prefix(limit))).trimmed
-    }
-}

@@ -1,13 +1,6 @@
 import CofferStore
 import Glibc
 
-/// A failure for the operator to read. It holds no secret, and nothing that a client sent.
-struct Trouble: Error, CustomStringConvertible {
-    let description: String
-
-    init(_ description: String) { self.description = description }
-}
-
 /// Lines on standard error. They name routes and causes, and never keys, links, objects or addresses.
 enum Log {
     /// Kept open, so that a lack of descriptors can itself be logged.
@@ -27,6 +20,3 @@ enum Log {
     /// A line of the program's result, on standard output.
     static func output(_ line: String) throws { try results.write(Array((line + "\n").utf8)) }
 }
-
-/// Seconds since 1970.
-func now() -> Int { time(nil) }

@@ -9,7 +9,7 @@ extension Index {
         try database.forEach(
             "SELECT name, row FROM albums JOIN items USING (row) WHERE trash IS NULL AND NOT \(withheld)", values
         ) { found in
-            for name in Label.lineage(ofAlbum: found.text(0)) { rows[name, default: []].insert(found.number(1)) }
+            for name in Label.lineage(of: found.text(0)) { rows[name, default: []].insert(found.number(1)) }
         }
         return rows.mapValues(\.count)
     }
@@ -38,9 +38,4 @@ extension Label {
             names.map { try name($0, of: "name of an album") }.joined(separator: "/"), of: "name of an album")
     }
 
-    /// The albums that hold one, from the top, and then itself.
-    static func lineage(ofAlbum album: String) -> [String] {
-        let names = components(ofFolder: album)
-        return names.indices.map { names[...$0].joined(separator: "/") }
-    }
 }

@@ -96,6 +96,6 @@ extension Transaction {
 
 extension String {
     fileprivate func isAlbum(inOrBelow tops: [String]) -> Bool {
-        Label.lineage(ofAlbum: self).contains(where: tops.contains)
+        Label.lineage(of: self).contains(where: tops.contains)
     }
 }

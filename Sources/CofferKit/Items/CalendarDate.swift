@@ -44,8 +44,3 @@ public struct CalendarDate: Hashable, Comparable, Sendable, LosslessStringConver
         (left.year, left.month, left.day) < (right.year, right.month, right.day)
     }
 }
-
-package func zeroPadded(_ number: Int, _ width: Int) -> String {
-    let digits = String(number)
-    return String(repeating: "0", count: max(0, width - digits.count)) + digits
-}

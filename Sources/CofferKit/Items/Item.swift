@@ -143,7 +143,3 @@ public struct Item: Sendable, Identifiable, Equatable {
     /// Whether more than its title takes the passphrase again, or a folder's password.
     public var isProtected: Bool { marks.contains(where: \.withholds) }
 }
-
-extension Date {
-    init(milliseconds: Int) { self.init(timeIntervalSince1970: Double(milliseconds) / 1000) }
-}

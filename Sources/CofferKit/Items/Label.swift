@@ -31,6 +31,12 @@ enum Label {
         return try text(names.joined(separator: "/"), of: "folder")
     }
 
+    /// The folders or albums that hold one, from the top, and then itself.
+    static func lineage(of path: String) -> [String] {
+        let names = components(ofFolder: path)
+        return names.indices.map { names[...$0].joined(separator: "/") }
+    }
+
     /// Split by bytes: a slash that a combining mark follows is still a slash.
     static func components(ofFolder folder: String) -> [String] {
         folder.utf8.split(separator: UInt8(ascii: "/")).map { String(decoding: $0, as: UTF8.self) }

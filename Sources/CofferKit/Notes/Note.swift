@@ -111,11 +111,3 @@ extension ItemRecord {
         }
     }
 }
-
-extension Date {
-    /// Since 1970, held within the years that a timestamp can spell.
-    var milliseconds: Int {
-        let value = (timeIntervalSince1970 * 1000).rounded()
-        return value.isNaN ? 0 : Int(min(max(value, -62_135_596_800_000), 253_402_300_799_999))
-    }
-}

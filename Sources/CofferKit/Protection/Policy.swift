@@ -41,7 +41,7 @@ struct Policy: Equatable {
     }
 
     func marks(ofFolder folder: String) -> Set<Mark> {
-        Set(Label.lineage(ofAlbum: folder.folded).flatMap { folders[$0] ?? [] })
+        Set(Label.lineage(of: folder.folded).flatMap { folders[$0] ?? [] })
     }
 
     /// Every side of a conflict counts, and so does every guess while the user has chosen nothing.

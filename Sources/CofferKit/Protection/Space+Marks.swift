@@ -81,7 +81,7 @@ extension Transaction {
     func copyMarks(ofFolder old: String, to new: String) throws {
         let depth = Label.components(ofFolder: old).count
         let copies = try entry(.space).folderMarks.filter {
-            Label.lineage(ofAlbum: $0.folder.folded).contains(old.folded)
+            Label.lineage(of: $0.folder.folded).contains(old.folded)
         }.map {
             (
                 mark: $0.mark,

@@ -41,9 +41,3 @@ final class ShareWriter {
         try disk.flushFolder(destination.parent)
     }
 }
-
-extension CofferError {
-    static func nameTaken(_ path: FilePath) -> CofferError {
-        CofferError(.failed, "\(path) exists already, and is not replaced. Choose a new name.")
-    }
-}

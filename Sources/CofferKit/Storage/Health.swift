@@ -28,8 +28,3 @@ struct Health {
         return CofferError(.damaged, "\(what). Nothing is written until `coffer verify --repair` has run.")
     }
 }
-
-/// "1 item", "2 items".
-package func counted(_ count: Int, _ noun: String) -> String {
-    "\(count) \(noun)\(count == 1 ? "" : "s")"
-}

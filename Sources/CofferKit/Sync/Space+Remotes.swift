@@ -108,10 +108,4 @@ extension Vault {
         }
     }
 
-    func contains(_ path: FilePath) -> Bool {
-        var existing = path
-        while existing.resolved == nil, existing.parent != existing { existing = existing.parent }
-        guard let target = existing.resolved, let root = root.resolved else { return false }
-        return target.isInside(root)
-    }
 }

@@ -10,14 +10,3 @@ struct Token: Sendable {
         given.map { SecretBytes(copying: Array($0.utf8.prefix(33))) == SecretBytes(copying: Array(text.utf8)) } ?? false
     }
 }
-
-extension Shared {
-    /// Uses up what works only once, if it is still there and passes the test.
-    func take<Held>(if fits: (Held) -> Bool) -> Bool where Value == Held? {
-        update { held in
-            guard held.map(fits) == true else { return false }
-            held = nil
-            return true
-        }
-    }
-}

@@ -104,17 +104,3 @@ extension Capture {
         return nil
     }
 }
-
-extension UnsafeRawBufferPointer {
-    /// Where some text first stands.
-    func offset(of mark: String) -> Int? {
-        guard let base = baseAddress, let first = mark.utf8.first else { return nil }
-        var next = 0
-        while next < count, let hit = memchr(base + next, Int32(first), count - next) {
-            next = UnsafeRawPointer(hit) - base
-            if self[next...].starts(with: mark.utf8) { return next }
-            next += 1
-        }
-        return nil
-    }
-}

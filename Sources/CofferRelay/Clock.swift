@@ -1,0 +1,5 @@
+import CofferStore
+import Glibc
+
+/// Seconds since 1970.
+func now() -> Int { time(nil) }
