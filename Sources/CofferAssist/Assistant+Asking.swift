@@ -68,9 +68,8 @@ extension Assistant {
             }
             return (parts + ["Question: " + texts[0]]).joined(separator: "\n\n")
         }
-        var seen: Set<Item.ID> = []
         let parcel = Parcel(
-            sources: passages.map(\.item.id).filter { seen.insert($0).inserted },
+            sources: passages.map(\.item.id).withoutRepeats(),
             texts: [question.trimmed] + passages.flatMap { [$0.item.title.line(limit: 100), $0.text] })
         let what = "your question, the title and \(counted(passages.count, "passage")) of the text"
         let errand = try begin("ask", sending: what, [parcel], selection, to: model, for: prompt)

@@ -59,8 +59,7 @@ public struct Assistant: Sendable {
         switch subjects {
         case .item(let id): return ([id], .explicit, [])
         case .batch(let ids):
-            var seen: Set<Item.ID> = []
-            let (items, skipped) = try space.sendable(among: ids.filter { seen.insert($0).inserted }, isLocal: isLocal)
+            let (items, skipped) = try space.sendable(among: ids.withoutRepeats(), isLocal: isLocal)
             guard !items.isEmpty else {
                 throw CofferError(
                     .refused, (skipped.prefix(20).map(\.reason) + ["Nothing was sent."]).joined(separator: "\n"))

@@ -9,7 +9,7 @@ package enum Program {
     static let version = programVersion
     /// How `unlock` starts the agent. It is not for users, and so not in the table of commands.
     static let agentArgument = "--serve-agent"
-    /// How a passphrase's entry has deleted what is left to delete. Other users can see it, so it says no more.
+    /// How `finishSweep` is started in the background. Other users can see it, so it says no more.
     static let upkeepArgument = "--upkeep"
 
     /// What starts this program again for one of those.

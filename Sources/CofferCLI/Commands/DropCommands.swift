@@ -99,7 +99,7 @@ extension Command {
             call.arguments.text(.languages) ?? Setting.ocrLanguages.standard)
         let scan = try call.monitored {
             try PrivacyScan(
-                of: call.arguments.words, languages: languages.split(separator: "+").map(String.init), monitor: $0)
+                of: call.arguments.words, languages: Setting.languages(in: languages), monitor: $0)
         }
         let found = JSON(scan.findings) { ["file": JSON($0.file), "looks_like": JSON($0.looksLike)] }
         call.output(["found": found, "pictures": JSON(scan.pictures), "skipped": JSON(scan.skipped)]) {

@@ -103,8 +103,7 @@ extension Invocation {
         let items = try query == nil ? names.map { try space.item(named: $0) } : space.items(filter)
         try space.requireComplete()
         guard !items.isEmpty else { throw CofferError(.notFound, "no item matches \"\(query ?? "")\".") }
-        var seen: Set<Item.ID> = []
-        return (space, album, items.map(\.id).filter { seen.insert($0).inserted })
+        return (space, album, items.map(\.id).withoutRepeats())
     }
 }
 

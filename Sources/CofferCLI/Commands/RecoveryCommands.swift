@@ -55,13 +55,13 @@ extension Command {
             ["name": JSON($0.name), "location": JSON($0.location), "backup": JSON($0.isBackup), "needs": JSON($1)]
         }
         call.output(["phrase": JSON(phrase.words.joined(separator: " ")), "remotes": list]) {
-            let words = phrase.words.enumerated().map { "  \($0 < 9 ? " " : "")\($0 + 1). \($1)" }
+            let words = phrase.words.numbered.map { "  " + $0 }
             let places = remotes.map {
                 "  \($0.name)\($0.isBackup ? " (backup)" : ""): \($0.location)\n    You need \($1)."
             }
             let sheet =
                 [
-                    "Coffer recovery sheet, \(Timestamp.text(Date()).prefix(10))", "",
+                    "Coffer recovery sheet, \(Timestamp.day(Date()))", "",
                     "Whoever has these words and a copy can read everything.", "",
                 ] + words
                 + [

@@ -42,7 +42,7 @@ extension Command {
         try vault.requireRoom(forSheetsAt: paths)
 
         let phrase = try vault.unlockWithPhrase(call.passphrase()).phrase
-        let day = String(Timestamp.text(Date()).prefix(10))
+        let day = Timestamp.day(Date())
         let sheets = try phrase.split(threshold: threshold, count: count).map {
             ShareSheet(share: $0, count: count, day: day)
         }

@@ -1,3 +1,4 @@
+import CofferKit
 import CofferReader
 
 extension ShareSheet {
@@ -42,7 +43,7 @@ extension ShareSheet {
     private static func file(objects: [String]) -> [UInt8] {
         var (file, table) = ("%PDF-1.4\n", "xref\n0 \(objects.count + 1)\n0000000000 65535 f \n")
         for (index, object) in objects.enumerated() {
-            table += "\(("000000000" + String(file.utf8.count)).suffix(10)) 00000 n \n"
+            table += "\(zeroPadded(file.utf8.count, 10)) 00000 n \n"
             file += "\(index + 1) 0 obj\n\(object)\nendobj\n"
         }
         let trailer = "trailer\n<< /Size \(objects.count + 1) /Root 1 0 R >>\nstartxref\n\(file.utf8.count)\n%%EOF\n"

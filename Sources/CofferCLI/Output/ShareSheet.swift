@@ -23,7 +23,7 @@ struct ShareSheet {
         return ["Made on \(day)."] + rule
     }
 
-    var numberedWords: [String] { share.words.enumerated().map { "\($0 < 9 ? " " : "")\($0 + 1). \($1)" } }
+    var numberedWords: [String] { share.words.numbered }
 
     var instructions: [String] {
         [

@@ -60,7 +60,7 @@ struct Prompt {
 
     /// Shows a new phrase, and returns when the user has typed three of its words back without seeing it.
     func teach(_ phrase: RecoveryPhrase) throws {
-        let rows = phrase.words.enumerated().map { "  \($0 < 9 ? " " : "")\($0 + 1). \($1)" }.joined(separator: "\n")
+        let rows = phrase.words.numbered.map { "  " + $0 }.joined(separator: "\n")
         try onScratchScreen {
             var note = ""
             while true {

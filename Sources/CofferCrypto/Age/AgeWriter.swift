@@ -8,8 +8,7 @@ package final class AgeWriter {
 
     private let payload: AgePayload
     private let output: ([UInt8]) throws -> Void
-    private var pending: [UInt8] = []
-    private var index = 0
+    private var chunker = Chunker(size: AgePayload.chunkSize)
 
     /// Writes the header at once. The caller gives 1 to `AgeHeader.mostStanzas` recipients.
     package init(to audience: Audience, output: @escaping ([UInt8]) throws -> Void) throws {
@@ -23,24 +22,12 @@ package final class AgeWriter {
         try output(AgeHeader(stanzas, fileKey: fileKey).bytes + nonce)
     }
 
-    package func append(_ bytes: UnsafeRawBufferPointer) throws {
-        var rest = bytes[...]
-        while !rest.isEmpty {
-            // A full chunk waits for more bytes, since it may be the last.
-            if pending.count == AgePayload.chunkSize { try emit(isLast: false) }
-            let part = rest.prefix(AgePayload.chunkSize - pending.count)
-            pending.append(contentsOf: UnsafeRawBufferPointer(rebasing: part))
-            rest = rest.dropFirst(part.count)
-        }
-    }
+    package func append(_ bytes: UnsafeRawBufferPointer) throws { try chunker.append(bytes, emit: emit) }
 
     /// Writes the last chunk. Without it no reader takes the file, and nothing may be appended after it.
-    package func finish() throws { try emit(isLast: true) }
+    package func finish() throws { try chunker.finish(emit: emit) }
 
-    private func emit(isLast: Bool) throws {
-        let sealed = payload.seal(pending, at: index, isLast: isLast)
-        index += 1
-        pending.removeAll(keepingCapacity: true)
-        try output(sealed)
+    private func emit(_ chunk: [UInt8], at index: Int, isLast: Bool) throws {
+        try output(payload.seal(chunk, at: index, isLast: isLast))
     }
 }

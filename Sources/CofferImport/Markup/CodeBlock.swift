@@ -1,3 +1,5 @@
+import CofferStore
+
 /// The text of a block of code, with its white space.
 struct CodeBlock {
     let language: String
@@ -8,7 +10,7 @@ struct CodeBlock {
     init(_ element: Markup.Element) {
         let classes = element.classes + element.children.flatMap { $0.element?.classes ?? [] }
         language =
-            element.style["--en-syntaxlanguage"] ?? classes.lazy.compactMap { $0.removing(prefix: "language-") }.first
+            element.style["--en-syntaxlanguage"] ?? classes.lazy.compactMap { $0.after(prefix: "language-") }.first
             ?? ""
         add(element)
         while bytes.last == .ascii("\n") { bytes.removeLast() }

@@ -1,3 +1,5 @@
+import CofferStore
+
 /// HTML's character references: the numeric ones, the names of HTML 4, and the common later names.
 enum Entities {
     private static let longest = 12
@@ -20,8 +22,8 @@ enum Entities {
 
     /// `name` is what stands between `&` and `;`.
     static func text(of name: String) -> String? {
-        guard let digits = name.removing(prefix: "#") else { return named[name] }
-        let hex = digits.lowercased().removing(prefix: "x")
+        guard let digits = name.after(prefix: "#") else { return named[name] }
+        let hex = digits.lowercased().after(prefix: "x")
         guard let value = UInt32(hex ?? digits, radix: hex == nil ? 10 : 16) else { return nil }
         // Pages mean Windows-1252 by these, and browsers oblige.
         if (0x80...0x9f).contains(value) { return TextFile.decode([UInt8(value)]) }

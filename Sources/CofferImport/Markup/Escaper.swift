@@ -1,3 +1,5 @@
+import CofferStore
+
 /// Keeps text from turning into Markdown, with as few backslashes as will do: a mark that pairs with nothing in its
 /// paragraph is left alone.
 struct Escaper {

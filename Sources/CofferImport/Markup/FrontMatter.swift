@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 
 /// The YAML between two `---` lines at the top of a note, as far as notes use it: names with one value or a list.
 struct FrontMatter {
@@ -16,7 +17,7 @@ struct FrontMatter {
         else { return }
         var name: String?
         for line in lines[1..<end] {
-            if let item = line.trimmed.removing(prefix: "- ") {
+            if let item = line.trimmed.after(prefix: "- ") {
                 if let name { values[name, default: []].append(Self.scalar(item)) }
             } else if line.utf8.first?.isBlank == false, let colon = line.utf8.firstIndex(of: .ascii(":")) {
                 let key = Self.scalar(line.utf8[..<colon].text).lowercased()

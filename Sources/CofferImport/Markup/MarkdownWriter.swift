@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 
 /// Turns rich text into Markdown. A `div` is a line, as in Evernote, and the text of an unknown element is kept.
 struct MarkdownWriter {

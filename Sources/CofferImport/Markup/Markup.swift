@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 
 /// Rich text as a tree of HTML's elements. Whatever makes one bounds its depth.
 enum Markup {

@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 
 // Markup and paths are scanned by bytes: to `Character`, a slash or bracket that a combining mark follows is neither.
 
@@ -29,15 +30,6 @@ extension Collection<UInt8> {
 }
 
 extension String {
-    /// With the empty ones.
-    func parts(between separator: Unicode.Scalar) -> [String] {
-        Array(utf8).split(separator: .ascii(separator), omittingEmptySubsequences: false).map(\.text)
-    }
-
-    /// Nil if it does not start so.
-    func removing(prefix: String) -> String? {
-        utf8.starts(with: prefix.utf8) ? utf8.dropFirst(prefix.utf8.count).text : nil
-    }
 
     func has(_ marker: String) -> Bool { utf8.position(of: marker) != nil }
 

@@ -1,3 +1,5 @@
+import CofferStore
+
 /// An HTML table as one of Markdown, whose first row is the header.
 struct Table {
     /// Merged cells are padded with empty ones up to this column.

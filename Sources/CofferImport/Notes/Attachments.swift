@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 import FoundationEssentials
 
 /// Gathers the attachments of one note, and names them. One that is absent is reported and still has a name, so that
@@ -42,7 +43,7 @@ final class Attachments {
 
     /// Adds what a `data:` address holds. Nil if it is another kind of address.
     func add(address: String, named wanted: String?) -> String? {
-        guard let rest = address.removing(prefix: "data:"), let comma = rest.utf8.firstIndex(of: .ascii(",")) else {
+        guard let rest = address.after(prefix: "data:"), let comma = rest.utf8.firstIndex(of: .ascii(",")) else {
             return nil
         }
         let (header, data) = (rest.utf8[..<comma].text.parts(between: ";"), rest.utf8[comma...].dropFirst().text)
@@ -113,7 +114,7 @@ final class Attachments {
 
     private static func suffix(ofType type: String) -> String {
         let subtype = type.parts(between: "/").dropFirst().first ?? ""
-        return suffixes[type] ?? FileName("_." + (subtype.removing(prefix: "x-") ?? subtype)).suffix
+        return suffixes[type] ?? FileName("_." + (subtype.after(prefix: "x-") ?? subtype)).suffix
     }
 }
 

@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 import FoundationEssentials
 
 /// Catchlight's Markdown export: every note under a dated heading, and their details in a comment at the end.
@@ -58,7 +59,7 @@ struct CatchlightExport: NoteFormat {
             var note = CatchlightTake.draft(Self.blocks(body), details: details.isEmpty ? .null : details[index])
             note.created = note.created ?? heading.day
             if details.isEmpty, heading.remark.has("🔔") || heading.remark.has("📍") {
-                note.fields["reminder"] = heading.remark.removing(prefix: " · ")
+                note.fields["reminder"] = heading.remark.after(prefix: " · ")
             }
             try run.note(from: run.source(ofNote: note.title, number: index + 1, in: source)) { _ in note }
         }
@@ -72,7 +73,7 @@ struct CatchlightExport: NoteFormat {
 
     private static func heading(_ text: String, line: Int) -> Heading? {
         let kinds = ["Note", "Task", "Reminder", "Script"]
-        guard let rest = kinds.lazy.compactMap({ text.removing(prefix: "## \($0) — ") }).first,
+        guard let rest = kinds.lazy.compactMap({ text.after(prefix: "## \($0) — ") }).first,
             let day = Date(written: String(rest.prefix(10)))
         else { return nil }
         return Heading(line: line, day: day, remark: String(rest.dropFirst(10)))
@@ -93,8 +94,8 @@ struct CatchlightExport: NoteFormat {
         var lines = lines
         while lines.last?.isEmpty == true { lines.removeLast() }
         return lines.map { line in
-            if let text = line.removing(prefix: "- [x] ") { return (text, true) }
-            return line.removing(prefix: "- [ ] ").map { ($0, false) } ?? (line, nil)
+            if let text = line.after(prefix: "- [x] ") { return (text, true) }
+            return line.after(prefix: "- [ ] ").map { ($0, false) } ?? (line, nil)
         }
     }
 }

@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 import FoundationEssentials
 
 /// A `.jex` file or a raw folder. Items come in any order, so a first pass learns their names, and a second reads
@@ -110,7 +111,7 @@ struct Joplin: NoteFormat {
     private func target(_ address: String, _ catalogue: Catalogue, _ attachments: Attachments)
         -> MarkdownScanner.Replacement?
     {
-        guard let parts = address.removing(prefix: ":/")?.parts(between: "#"), JoplinItem.isID(parts[0]) else {
+        guard let parts = address.after(prefix: ":/")?.parts(between: "#"), JoplinItem.isID(parts[0]) else {
             return nil
         }
         let id = parts[0]

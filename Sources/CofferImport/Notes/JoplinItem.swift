@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 
 /// A note, notebook, attachment or tag as Joplin writes it: a title, a body, and properties from the end backwards.
 struct JoplinItem {

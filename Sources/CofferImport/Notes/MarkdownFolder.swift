@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 import FoundationEssentials
 
 /// A folder of Markdown such as an Obsidian vault, or one Markdown file. Only links to attachments are changed.
@@ -57,9 +58,9 @@ struct MarkdownFolder: NoteFormat {
         let listed = matter["tags", "tag"].flatMap { $0.parts(between: ",") }
         let tags = isObsidian ? listed.flatMap { $0.parts(between: " ") } : listed
         var seen: Set<String> = []
-        note.tags = (tags.map { $0.trimmed.removing(prefix: "#") ?? $0.trimmed } + body.tags)
+        note.tags = (tags.map { $0.trimmed.after(prefix: "#") ?? $0.trimmed } + body.tags)
             .filter { seen.insert($0.lowercased()).inserted }
-        let folders = (member.path.removing(prefix: root) ?? member.path).parts(between: "/").dropLast()
+        let folders = (member.path.after(prefix: root) ?? member.path).parts(between: "/").dropLast()
         note.folder = folders.filter { $0 != ".trash" }.map(\.asFolderName).joined(separator: "/")
         note.isTrashed = folders.contains(".trash")
         let (created, modified) = (

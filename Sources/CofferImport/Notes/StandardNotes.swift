@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 import FoundationEssentials
 
 /// A decrypted backup: its one JSON file, alone or in the zip or folder that it came in.
@@ -16,7 +17,7 @@ struct StandardNotes: NoteFormat {
         }
         guard let backup = candidates.first(where: Self.isBackup) else { return nil }
         let folder = backup.beside("Items/")
-        (self.backup, copies) = (backup, tree.members.filter { $0.path.removing(prefix: folder) != nil })
+        (self.backup, copies) = (backup, tree.members.filter { $0.path.after(prefix: folder) != nil })
     }
 
     private static func isBackup(_ member: Member) -> Bool {

@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 
 /// Finds the file that a link in a folder of Markdown means, as Obsidian does: from the note, from the top, or by its
 /// name alone. It looks only in the folder's listing, so no link leads outside.

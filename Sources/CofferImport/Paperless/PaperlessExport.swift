@@ -1,5 +1,6 @@
 import CofferCrypto
 import CofferKit
+import CofferStore
 import FoundationEssentials
 
 /// What Paperless-ngx's `document_exporter` writes, as a folder or a zip: the files, and its database as a list of
@@ -88,7 +89,7 @@ package struct PaperlessExport {
             return written
         }
         func day(after hours: Double) -> CalendarDate? {
-            CalendarDate(String(Timestamp.text(moment + hours * 3600).prefix(10)))
+            CalendarDate(Timestamp.day(moment + hours * 3600))
         }
         if let named = CalendarDate(String(name.prefix(10))),
             [day(after: -12), written, day(after: 14)].contains(named)

@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 
 /// The records of a Paperless-ngx manifest that describe documents. Users, mail accounts and their passwords are passed over.
 struct PaperlessRecords {
@@ -19,7 +20,7 @@ struct PaperlessRecords {
                 isWhole = false
                 continue
             }
-            guard let model = record["model"].string?.removing(prefix: "documents."), let key = record["pk"].spelling
+            guard let model = record["model"].string?.after(prefix: "documents."), let key = record["pk"].spelling
             else { continue }
             switch model {
             case "document":

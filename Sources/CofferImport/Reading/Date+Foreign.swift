@@ -1,4 +1,5 @@
 import CofferKit
+import CofferStore
 import FoundationEssentials
 import Glibc
 
@@ -55,7 +56,7 @@ extension Date {
 
     private static func iso(fromJavaScript text: String) -> String {
         let words = text.parts(between: " ")
-        guard words.count >= 6, let month = months.firstIndex(of: words[1]), let zone = words[5].removing(prefix: "GMT")
+        guard words.count >= 6, let month = months.firstIndex(of: words[1]), let zone = words[5].after(prefix: "GMT")
         else { return text }
         return "\(words[3])-\(month + 1)-\(words[2])T\(words[4])\(zone.unlessEmpty ?? "Z")"
     }

@@ -92,8 +92,7 @@ extension State {
     func checkAudit() throws -> (chain: AuditChain, pins: [AuditChain.Pin], report: AuditReport) {
         let (chain, pins) = (try AuditChain(readableAuditLog()), try auditPins())
         let found = chain.firstBreak(pins: pins)
-        var keys: [String] = []
-        for key in chain.batches.map(\.end.fingerprint) where !keys.contains(key) { keys.append(key) }
+        let keys = chain.batches.map(\.end.fingerprint).withoutRepeats()
         let report = AuditReport(
             entries: chain.lines.count, pruned: chain.record?.checkpoint?.head.count ?? 0,
             unsigned: chain.record?.unsigned.count ?? 0, keys: keys,

@@ -59,7 +59,7 @@ extension Code {
         guard let code = try release.content?.codeEntry(in: index) else {
             throw CofferError(
                 .failed,
-                "\"\(release.item.title)\" (\(release.item.id.short)) is not a code that this release of Coffer can make."
+                "\(release.item.mention) is not a code that this release of Coffer can make."
             )
         }
         self.init(

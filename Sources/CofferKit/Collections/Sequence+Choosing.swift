@@ -6,3 +6,11 @@ extension Array {
         contains(where: isPreferred) ? filter(isPreferred) : self
     }
 }
+
+extension Sequence where Element: Hashable {
+    /// The first of each, in order.
+    package func withoutRepeats() -> [Element] {
+        var seen: Set<Element> = []
+        return filter { seen.insert($0).inserted }
+    }
+}

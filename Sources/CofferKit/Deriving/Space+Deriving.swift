@@ -19,7 +19,7 @@ extension Space {
             try monitor.checkCancellation()
             try file.append(part)
         }
-        guard hasFile else { throw CofferError(.failed, "\"\(item.title)\" (\(id.short)) has no file.") }
+        guard hasFile else { throw CofferError(.failed, "\(item.mention) has no file.") }
         return (item, file)
     }
 
@@ -27,7 +27,7 @@ extension Space {
     func toolRunner(monitor: Monitor) throws -> ToolRunner {
         let languages = try withState { Setting.ocrLanguages.value(in: try $0.index.entry(.space)) }
         return ToolRunner(
-            try vault.makeReader(), languages: languages.split(separator: "+").map(String.init),
+            try vault.makeReader(), languages: Setting.languages(in: languages),
             isCancelled: monitor.isCancelled)
     }
 

@@ -92,10 +92,7 @@ struct KeyChange {
 extension KeyChange {
     fileprivate init(_ phraseRecord: SlotRecord.File, clearing other: SpaceKeys, in vault: Vault) {
         let index = SealedPages.Files(for: other, in: vault)
-        // The other key's own record of the change goes last: until then, it is what keeps that key from writing.
-        let local = [DeviceRecord.file, SyncRecord.file, PackRecord.file, SlotRecord.file, KeyChange.file].map {
-            "local/\($0(other, vault).name)"
-        }
+        let local = other.localRecords(in: vault).map { "local/\($0.name)" }
         self.init(
             phraseRecord: phraseRecord, otherNames: other.nameSecret,
             otherFiles: [index.root, index.pages].map { "index/\($0.lastComponent)" } + local)

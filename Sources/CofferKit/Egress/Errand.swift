@@ -81,8 +81,7 @@ package final class Errand: Sendable {
         _ plan: Plan, in space: Space, settings: AssistantSettings, monitor: Monitor,
         consent: (ConsentRequest) throws -> ConsentRequest.Answer
     ) throws -> Errand {
-        var seen: Set<Item.ID> = []
-        let sources = plan.parcels.flatMap(\.sources).filter { seen.insert($0).inserted }
+        let sources = plan.parcels.flatMap(\.sources).withoutRepeats()
         var (items, names): ([Item], [String]) = ([], [])
         let rules = try space.lettingOut(nil) { state, _ in
             let errand = Errand(
@@ -129,8 +128,7 @@ package final class Errand: Sendable {
     }
 
     package var warnings: [String] {
-        var seen: Set<String> = []
-        return parcels.flatMap(\.warnings).filter { seen.insert($0).inserted }
+        return parcels.flatMap(\.warnings).withoutRepeats()
     }
 
     /// Throws unless the rules still let these items go. It runs before each try, while a reply comes, and before

@@ -10,8 +10,7 @@ struct Ranking {
     private static let documentWeight = 0.5
 
     init(_ question: String) {
-        var seen: Set<[UInt8]> = []
-        concepts = Terms.of(question).map(Terms.stem).filter { seen.insert($0).inserted }.prefix(40).map {
+        concepts = Terms.of(question).map(Terms.stem).withoutRepeats().prefix(40).map {
             ($0, Terms.kin(of: $0))
         }
     }

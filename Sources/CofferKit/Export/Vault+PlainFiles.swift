@@ -4,8 +4,7 @@ extension Vault {
     /// Writes one file that the user has asked for, for this user alone. It replaces none.
     package func writeExported(_ bytes: [UInt8], to path: FilePath) throws {
         try withPublicErrors {
-            try requireOutside(path)
-            guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
+            try requireFree(path)
             try disk.makeFolder(path.parent)
             try StagedFile.write(bytes, to: path, replacing: false, on: disk)
         }
@@ -29,6 +28,12 @@ extension Vault {
         guard let target = existing.resolved, let root = root.resolved else { return false }
         return target.isInside(root)
     }
+
+    /// Throws unless a new file may be written there.
+    func requireFree(_ path: FilePath) throws {
+ try requireOutside(path)
+guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
+}
 
     func requireOutside(_ path: FilePath) throws {
         if contains(path) {

@@ -12,7 +12,7 @@ final class Watermarker {
     init(in space: Space, monitor: Monitor) { (self.space, self.monitor) = (space, monitor) }
 
     static func words(in vault: Vault) -> String {
-        "PRIVILEGED \(Timestamp.text(vault.surroundings.now()).prefix(10))"
+        "PRIVILEGED \(Timestamp.day(vault.surroundings.now()))"
     }
 
     /// Returns the file and its name as they leave, or throws a `Stripper.Refusal`.

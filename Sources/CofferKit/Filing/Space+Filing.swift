@@ -38,7 +38,7 @@ extension Transaction {
 
     /// Nil if filing is turned off.
     private func filingDay() throws -> CalendarDate? {
-        Setting.filing.value(in: try entry(.space)) == "on" ? CalendarDate(String(Timestamp.text(now).prefix(10))) : nil
+        Setting.filing.value(in: try entry(.space)) == "on" ? CalendarDate(Timestamp.day(now)) : nil
     }
 }
 

@@ -12,11 +12,7 @@ struct Belongings {
     /// - Parameter slots: The space's slots and phrase record.
     init(of keys: SpaceKeys, slots: [ObjectName], isFirst: Bool, in vault: Vault) throws {
         let device = try DeviceRecord.file(for: keys, in: vault).read(DeviceRecord.init).value
-        var local = Set(
-            slots
-                + [DeviceRecord.file, SyncRecord.file, PackRecord.file, SlotRecord.file, KeyChange.file].map {
-                    $0(keys, vault).name
-                })
+        var local = Set(slots + keys.localRecords(in: vault).map(\.name))
         if let device {
             local.insert(OwnFacts.file(for: device.identity, in: vault).name)
             local.formUnion(try AuditLog(of: device, in: vault).fileNames())

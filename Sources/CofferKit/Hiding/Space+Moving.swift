@@ -23,8 +23,8 @@ extension Space {
             }
             return try state.rules
         }
-        var (moved, seen): ([Item], Set<Item.ID>) = ([], [])
-        for batch in ids.filter({ seen.insert($0).inserted }).batches(of: 256) {
+        var moved: [Item] = []
+        for batch in ids.withoutRepeats().batches(of: 256) {
             do {
                 try withPublicErrors { moved += try move(batch, to: other, under: rules, monitor: monitor) }
             } catch  where !moved.isEmpty {

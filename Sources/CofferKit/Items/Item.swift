@@ -24,6 +24,8 @@ public struct Item: Sendable, Identifiable, Equatable {
         /// The first digits, which is how lists and messages show it.
         package var short: String { String(description.prefix(8)) }
 
+        func mention(titled title: String) -> String { "\"\(title)\" (\(short))" }
+
         public static func < (left: ID, right: ID) -> Bool { left.value < right.value }
     }
 
@@ -142,4 +144,7 @@ public struct Item: Sendable, Identifiable, Equatable {
 
     /// Whether more than its title takes the passphrase again, or a folder's password.
     public var isProtected: Bool { marks.contains(where: \.withholds) }
+
+    /// How a message names it.
+    var mention: String { id.mention(titled: title) }
 }

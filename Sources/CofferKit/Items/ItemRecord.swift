@@ -37,7 +37,7 @@ struct ItemRecord {
     var text: Blob? { entry.blob(.text) }
 
     /// How a message names the item.
-    var label: String { "\"\(title)\" (\(id.short))" }
+    var label: String { id.mention(titled: title) }
 
     /// What is searched beside the title and the text.
     var labels: [String] {

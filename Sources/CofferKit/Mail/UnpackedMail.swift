@@ -36,14 +36,8 @@ struct UnpackedMail {
         }
     }
 
-    /// One line, without the controls that would make "gpj.exe" read as "exe.jpg".
-    static func line(_ text: String) -> String {
-        let scalars = text.unicodeScalars.prefix(MailTool.longestValue).filter { !$0.properties.isBidiControl }
-        return scalars.split {
-            $0.properties.generalCategory == .control || $0.properties.isWhitespace && $0 != "\u{3000}"
-        }
-        .map { String(String.UnicodeScalarView($0)) }.joined(separator: " ").composed
-    }
+    /// A value of a header, as it is stored and shown.
+    static func line(_ text: String) -> String { text.headerLine(limit: MailTool.longestValue).composed }
 
     /// The last name of what may be a path.
     private static func fileName(_ given: String) -> (stem: String, suffix: String) {

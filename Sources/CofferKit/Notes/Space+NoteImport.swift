@@ -59,7 +59,7 @@ extension NoteDraft {
         details.fields = fields.filter { !$0.key.trimmed.isEmpty }
         (details.isFavourite, details.isArchived) = (isPinned ? true : nil, isArchived ? true : nil)
         let added = (created ?? modified)?.milliseconds ?? now
-        if created != nil { details.date = CalendarDate(String(Timestamp.text(added).prefix(10))) }
+        if created != nil { details.date = CalendarDate(Timestamp.day(added)) }
         let values = [
             Assignment(.kind, Item.Kind.note.rawValue), Assignment(.added, added),
             Assignment(.modified, modified?.milliseconds ?? added),

@@ -78,7 +78,7 @@ extension Space {
             return try toWrite ? state.rules.release(record, by: .viewing) : state.open(record, by: .viewing)
         }
         guard let record = release.content, record.kind == .note else {
-            throw CofferError(.failed, "\"\(release.item.title)\" (\(id.short)) is not a note.")
+            throw CofferError(.failed, "\(release.item.mention) is not a note.")
         }
         guard record.mediaType?.family ?? .text == .text || record.original?.length == 0 else {
             throw CofferError(.failed, "\(record.label) is a file that is not text, so it has no versions to edit.")

@@ -10,7 +10,7 @@ struct PDFInput {
     /// The stored text of each page, if the item has been read in full and the result stays in the space.
     let text: [String]?
 
-    var label: String { "\"\(item.title)\" (\(item.id.short))" }
+    var label: String { item.mention }
 
     /// - Parameter number: Counted from 1, or nil for the last.
     func index(ofPage number: Int?) throws -> Int {
@@ -33,7 +33,7 @@ struct PDFJob {
 
     func open(_ id: Item.ID, password: [UInt8]?, by way: WayOut = .viewing) throws -> PDFInput {
         let (item, file) = try space.workerInput(of: id, by: way, monitor: monitor)
-        let (label, type) = ("\"\(item.title)\" (\(id.short))", MediaType(name: item.mediaType ?? ""))
+        let (label, type) = (item.mention, MediaType(name: item.mediaType ?? ""))
         guard type.family == .pdf || type.family == .image && type.isReadable else {
             throw CofferError(.failed, "\(label) is not a PDF, or an image that Coffer reads.")
         }

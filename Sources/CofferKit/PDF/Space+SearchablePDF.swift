@@ -34,8 +34,7 @@ extension Space {
     {
         // Writing checks these too, but only after all the OCR.
         guard path.bytes.last != UInt8(ascii: "/") else { throw CofferError(.invalid, "\(path) names a folder.") }
-        try vault.requireOutside(path)
-        guard try vault.disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
+        try vault.requireFree(path)
         var way = WayOut.listing
         let event = AuditEvent(.export, ["as": "pdf"], hashing: ["to": path.description], items: [id])
         return try lettingOut(event) { state, departure in

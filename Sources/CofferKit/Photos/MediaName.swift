@@ -34,7 +34,7 @@ struct MediaName {
 
 extension String {
     /// Without the first of some endings that it has.
-    func removing(anyOf endings: [String]) -> String {
+    fileprivate func removing(anyOf endings: [String]) -> String {
         endings.first(where: hasSuffix).map { String(dropLast($0.count)) } ?? self
     }
 }

@@ -12,7 +12,7 @@ extension Space {
             throw CofferError(.invalid, "a preview's size is from \(sides.lowerBound) to \(sides.upperBound) pixels.")
         }
         let item = try withState { try $0.rules.release($0.index.existingRecord(id), by: .preview).item }
-        let label = "\"\(item.title)\" (\(id.short))"
+        let label = item.mention
         guard let type = item.mediaType.map(MediaType.init(name:)), type.isReadable,
             [.image, .video].contains(type.family)
         else { throw CofferError(.failed, "\(label) is not a picture or a video that Coffer can show.") }

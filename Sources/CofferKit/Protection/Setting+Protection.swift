@@ -53,7 +53,7 @@ extension Setting {
 
     static let audit = Setting(
         name: "device.audit", summary: "Whether this device keeps an audit log: on or off", standard: "on",
-        loosens: turnsOff, spell: autoSync.spell)
+        loosens: turnsOff, spell: onOrOff)
 
     static func list(_ text: String) -> Set<String> {
         Set(text.split(separator: ",").map { String($0).trimmed }).subtracting(["", "none"])

@@ -68,8 +68,7 @@ public struct GatheredShares: Sendable {
     private var sets: [ShareSet] {
         let members = Dictionary(grouping: shares.map(\.share), by: \.set)
         let sizes = members.mapValues { Set($0.map { [$0.group, $0.member] }).count }
-        var seen: Set<ShareSet> = []
-        return shares.map(\.share.set).filter { seen.insert($0).inserted }.sorted { sizes[$0] ?? 0 > sizes[$1] ?? 0 }
+        return shares.map(\.share.set).withoutRepeats().sorted { sizes[$0] ?? 0 > sizes[$1] ?? 0 }
     }
 
     private func names(in set: ShareSet) -> String {

@@ -4,12 +4,7 @@ import CofferStore
 extension Vault {
     /// Throws if a path is taken, or is inside the vault.
     package func requireRoom(forSheetsAt paths: [FilePath]) throws {
-        try withPublicErrors {
-            for path in paths {
-                try requireOutside(path)
-                guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
-            }
-        }
+        try withPublicErrors { try paths.forEach(requireFree) }
     }
 
     /// Writes all the files as `writeExported` does, or none.

@@ -11,8 +11,7 @@ final class LinkWriter {
     private let file: File
     private let cipher: ChunkCipher
     private let sealed = Buffer(count: SealedStream.sealedChunkSize)
-    private var pending: [UInt8] = []
-    private var chunks = 0
+    private var chunker = Chunker(size: SealedStream.chunkSize)
 
     init(into file: File, key: SecretKey, id: [UInt8]) throws {
         let stream = SealedStream(key: key, context: Context("link", id: id))
@@ -20,28 +19,17 @@ final class LinkWriter {
         try file.write(stream.header)
     }
 
-    func append(_ bytes: UnsafeRawBufferPointer) throws {
-        var rest = bytes[...]
-        while !rest.isEmpty {
-            // A full chunk waits for more bytes, since it may be the last.
-            if pending.count == SealedStream.chunkSize { try emit(isEnd: false) }
-            let part = rest.prefix(SealedStream.chunkSize - pending.count)
-            pending.append(contentsOf: UnsafeRawBufferPointer(rebasing: part))
-            rest = rest.dropFirst(part.count)
-        }
-    }
+    func append(_ bytes: UnsafeRawBufferPointer) throws { try chunker.append(bytes, emit: emit) }
 
     func finish() throws {
-        let length = chunks * SealedStream.chunkSize + pending.count
+        let length = chunker.length
         try [UInt8](repeating: 0, count: Padding.paddedPlainLength(length) - length).withUnsafeBytes(append)
-        try emit(isEnd: true)
+        try chunker.finish(emit: emit)
         guard try file.status().size <= LinkState.largestSize else { throw Self.tooLarge }
     }
 
-    private func emit(isEnd: Bool) throws {
-        try pending.withUnsafeBytes { try file.write(cipher.seal($0, from: chunks, isEnd: isEnd, into: sealed.bytes)) }
-        chunks += 1
-        pending.removeAll(keepingCapacity: true)
+    private func emit(_ chunk: [UInt8], at index: Int, isLast: Bool) throws {
+        try chunk.withUnsafeBytes { try file.write(cipher.seal($0, from: index, isEnd: isLast, into: sealed.bytes)) }
     }
 }
 

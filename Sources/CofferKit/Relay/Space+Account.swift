@@ -23,12 +23,7 @@ extension Space {
     public func account(on relay: String? = nil) throws -> Account {
         try withRelay(named: relay, to: "account") { remote, relay in
             let told = try relay.state()
-            try withState { state in
-                try state.updateSyncRecord { record in
-                    guard let position = record.remotes.firstIndex(where: { $0.id == remote.id }) else { return }
-                    record.remotes[position].deletion = told.deletionTime
-                }
-            }
+            try withState { try $0.updateRecord(of: remote) { $0.deletion = told.deletionTime } }
             return Account(
                 remote: remote.name, location: remote.location, used: told.used, quota: told.quota,
                 deletion: told.deletion.map { _ in Date(milliseconds: told.deletionTime) }, takesMail: told.takesMail)

@@ -7,8 +7,7 @@ extension Space {
     /// Seals a copy of some items' files under a fresh key, and puts it on a relay. Beside the files it has only
     /// their titles and marks. It is all or nothing.
     public func createLink(to ids: [Item.ID], options: LinkOptions, monitor: Monitor = Monitor()) throws -> NewLink {
-        var seen: Set<Item.ID> = []
-        let chosen = ids.filter { seen.insert($0).inserted }
+        let chosen = ids.withoutRepeats()
         guard !chosen.isEmpty else { throw CofferError(.invalid, "a link needs at least one item.") }
         try Self.requireLife(options.seconds)
         guard (1...LinkState.mostOpens).contains(options.opens ?? 1) else {

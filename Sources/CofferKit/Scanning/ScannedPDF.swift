@@ -45,19 +45,16 @@ enum ScannedPDF {
         }
         let table = bytes.count
         bytes += "xref\n0 \(offsets.count + 1)\n0000000000 65535 f \n".utf8
-        for offset in offsets { bytes += "\(padded(offset, to: 10)) 00000 n \n".utf8 }
+        for offset in offsets { bytes += "\(zeroPadded(offset, 10)) 00000 n \n".utf8 }
         bytes += "trailer\n<< /Size \(offsets.count + 1) /Root 1 0 R >>\nstartxref\n\(table)\n%%EOF\n".utf8
         return bytes
     }
 
     private static func points(_ pixels: Int, at dotsPerInch: Int) -> String {
         let thousandths = pixels * 72_000 / dotsPerInch
-        return "\(thousandths / 1000).\(padded(thousandths % 1000, to: 3))"
+        return "\(thousandths / 1000).\(zeroPadded(thousandths % 1000, 3))"
     }
 
-    private static func padded(_ number: Int, to digits: Int) -> String {
-        String(repeating: "0", count: max(0, digits - String(number).count)) + String(number)
-    }
 }
 
 extension CofferError {

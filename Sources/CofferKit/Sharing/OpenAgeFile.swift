@@ -1,7 +1,6 @@
 import CofferCrypto
 import CofferStore
 
-/// The plaintext of an age file.
 /// An age file's plaintext, which is opened as it is read.
 struct OpenAgeFile: ReadableFile {
     let path: FilePath

@@ -24,14 +24,13 @@ public struct ShareSeal: Sendable {
 
     /// Takes age X25519 recipients, each spelled `age1…`.
     public init(recipients: [String]) throws {
-        var seen: Set<AgeRecipient> = []
         let keys = try recipients.enumerated().map { position, text in
             if let recipient = AgeRecipient(text) { return recipient }
             // What is not a public key may be a secret one, and is not repeated.
             let name = text.hasPrefix("age1") ? "\"\(text.prefix(70))\"" : "recipient \(position + 1)"
             throw CofferError(
                 .invalid, "\(name) is not an age X25519 recipient. `age-keygen -y KEYFILE` prints one, as age1….")
-        }.filter { seen.insert($0).inserted }
+        }.withoutRepeats()
         guard (1...AgeHeader.mostStanzas).contains(keys.count) else {
             throw CofferError(.invalid, "a share takes 1 to \(AgeHeader.mostStanzas) recipients, not \(keys.count).")
         }

@@ -36,8 +36,7 @@ extension Space {
     ) throws
         -> [ExportReport.Exported]
     {
-        var seen: Set<Item.ID> = []
-        let chosen = ids.filter { seen.insert($0).inserted }
+        let chosen = ids.withoutRepeats()
         var header = Manifest.Header(format: Manifest.format, version: Manifest.version)
         var size = 0
         try withPublicErrors { try requireFree(forShare: path) }

@@ -22,18 +22,16 @@ public struct Setting: Sendable {
             ocrLanguages, protectedTime, protectedTypes, pageTime, trashDays,
         ] + budgets
 
+    static let onOrOff: @Sendable (String) -> String? = { FieldValue.boolean($0).map { $0 ? "on" : "off" } }
     static let turnsOff: @Sendable (String, String) -> Bool = { $0 == "on" && $1 == "off" }
 
     package static let autoSync = Setting(
-        name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on"
-    ) {
-        FieldValue.boolean($0).map { $0 ? "on" : "off" }
-    }
+        name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on", spell: onOrOff)
 
     static let filing = Setting(
         name: "filing.auto", summary: "Whether new documents get a type, dates, tags and a folder: on or off",
         standard: "on", loosens: turnsOff,
-        spell: autoSync.spell)
+        spell: onOrOff)
 
     package static let deviceName = Setting(
         name: "device.name", summary: "What other devices call this one", standard: "the host's name"
@@ -70,6 +68,9 @@ public struct Setting: Sendable {
         let isPlain = names.joined().allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }
         return isPlain && (1...16).contains(names.count) && typed.count < 200 ? names.joined(separator: "+") : nil
     }
+
+    /// The names in a value of `ocrLanguages`.
+    package static func languages(in value: String) -> [String] { value.split(separator: "+").map(String.init) }
 
     static let trashDays = Setting(name: "trash.days", summary: "How many days the trash keeps an item", standard: "30")
     {

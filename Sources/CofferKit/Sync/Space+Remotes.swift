@@ -49,13 +49,7 @@ extension Space {
             var remote = try remote(named: name)
             remote.credentials = credentials
             _ = try storage.open(remote, to: "login", monitor: Monitor()).list(ObjectRole.segment.folder)
-            try storage.withState { state in
-                try state.updateSyncRecord { record in
-                    for position in record.remotes.indices where record.remotes[position].id == remote.id {
-                        record.remotes[position].credentials = credentials
-                    }
-                }
-            }
+            try storage.withState { try $0.updateRecord(of: remote) { $0.credentials = credentials } }
         }
     }
 

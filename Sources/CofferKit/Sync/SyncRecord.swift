@@ -93,4 +93,11 @@ extension State {
         if new != old { try new.write(for: keys, in: storage.vault) }
         return result
     }
+
+    /// Does nothing if the remote has been removed since.
+    func updateRecord(of remote: Remote, _ change: (inout Remote) -> Void) throws {
+        try updateSyncRecord { record in
+            if let position = record.remotes.firstIndex(where: { $0.id == remote.id }) { change(&record.remotes[position]) }
+        }
+    }
 }

@@ -7,6 +7,7 @@ extension Date {
     /// Since 1970, held within the years that a timestamp can spell.
     var milliseconds: Int {
         let value = (timeIntervalSince1970 * 1000).rounded()
-        return value.isNaN ? 0 : Int(min(max(value, -62_135_596_800_000), 253_402_300_799_999))
+        let (first, last) = (Double(Timestamp.writable.lowerBound), Double(Timestamp.writable.upperBound))
+        return value.isNaN ? 0 : Int(min(max(value, first), last))
     }
 }

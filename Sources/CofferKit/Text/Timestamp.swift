@@ -4,7 +4,7 @@ import Glibc
 /// Moments as ISO 8601 text.
 package enum Timestamp {
     /// The years 1 to 9999.
-    private static let writable = -62_135_596_800_000...253_402_300_799_999
+    static let writable = -62_135_596_800_000...253_402_300_799_999
 
     /// In UTC, to the second.
     package static func text(_ date: Date) -> String {
@@ -22,6 +22,11 @@ package enum Timestamp {
         let clock = [parts.tm_hour, parts.tm_min, parts.tm_sec].map { zeroPadded(Int($0), 2) }.joined(separator: ":")
         return "\(zeroPadded(Int(parts.tm_year) + 1900, 4))-\(day)T\(clock).\(zeroPadded(fraction, 3))Z"
     }
+
+    /// The day in UTC, as `2024-07-31`.
+    package static func day(_ date: Date) -> String { String(text(date).prefix(10)) }
+
+    static func day(_ milliseconds: Int) -> String { String(text(milliseconds).prefix(10)) }
 
     /// Reads a time with `Z` or an offset, with or without a fraction of a second.
     package static func milliseconds(_ text: String) throws -> Int {

@@ -19,6 +19,12 @@ package struct SpaceKeys: Sendable {
     var dropSecret: SecretKey { root.derived(for: Context("drop")) }
     var accountSecret: SecretKey { root.derived(for: Context("relay account")) }
 
+    /// The records that this key names on a device, in the order in which to delete them. That of a key change is
+    /// last: until it goes, it is what keeps a key that was left from writing.
+    func localRecords(in vault: Vault) -> [LocalFile] {
+        [DeviceRecord.file, SyncRecord.file, PackRecord.file, SlotRecord.file, KeyChange.file].map { $0(self, vault) }
+    }
+
     init(_ phrase: RecoveryPhrase) {
         self.init(root: SecretKey(derivedFrom: phrase.entropy, for: Context("space")))
     }

@@ -1,4 +1,5 @@
 import CofferRelayMessages
+import CofferStore
 
 /// What GMime makes of a message. It comes from the examiner, and is believed only if it `isWithinLimits`.
 struct Findings: RelayMessage {
@@ -10,7 +11,7 @@ struct Findings: RelayMessage {
 
     /// Such findings fit a letter's cover, however their characters are escaped.
     var isWithinLimits: Bool {
-        func isLine(_ text: String, _ limit: Int) -> Bool { text.line(limit: limit) == text }
+        func isLine(_ text: String, _ limit: Int) -> Bool { text.headerLine(limit: limit) == text }
         return isLine(subject, MailLimits.subjectLength) && [0, 2].contains(senderSpellings.count)
             && isLine(senderSpellings.first ?? "", MailLimits.addressLength)
             && [dropped, archives].allSatisfy { names in
@@ -40,7 +41,7 @@ extension Findings {
 
     private init(heading: MIMEMessage) {
         self.init(
-            subject: heading.subject.line(limit: MailLimits.subjectLength),
+            subject: heading.subject.headerLine(limit: MailLimits.subjectLength),
             senderSpellings: heading.sender.map { [$0.ascii, $0.unicode] } ?? [])
     }
 }

@@ -1,3 +1,5 @@
+import CofferStore
+
 internal import CGMime
 
 /// A message parsed by GMime, whose parts point into `source`.
@@ -51,7 +53,7 @@ final class MIMEMessage {
         guard fields == 1, internet_address_list_length(list) == 1 else { return nil }
         let address = internet_address_list_get_address(list, 0)
         let ascii = String(header: coffer_mime_ascii_address(address))
-        guard ascii.utf8.contains(UInt8(ascii: "@")), ascii.line(limit: MailLimits.addressLength) == ascii else {
+        guard ascii.utf8.contains(UInt8(ascii: "@")), ascii.headerLine(limit: MailLimits.addressLength) == ascii else {
             return nil
         }
         return (ascii, String(header: coffer_mime_address(address)))

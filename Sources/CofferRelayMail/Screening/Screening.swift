@@ -1,3 +1,5 @@
+import CofferStore
+
 internal import CGMime
 
 /// Walks a message and those in it, counts the attachments, and puts a note in the place of each that is dropped.
@@ -46,7 +48,7 @@ struct Screening {
     ) {
         parts += 1
         guard isWithinLimits, !part.isBody else { return }
-        let name = (part.names.first ?? "").line(limit: MailLimits.nameLength)
+        let name = (part.names.first ?? "").headerLine(limit: MailLimits.nameLength)
         let shown = name.isEmpty ? "attachment" : name
         switch kind(of: part, depth: depth, place: place) {
         case nil: break

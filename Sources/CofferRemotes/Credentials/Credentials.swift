@@ -1,3 +1,5 @@
+import CofferStore
+
 /// What opens a remote, under the canonical keys that are stored with it.
 struct Credentials {
     enum Key: String, CaseIterable {

@@ -1,3 +1,5 @@
+import CofferStore
+
 /// `name=value` or `name: value`, as a shell script, an ini file or a note has it.
 struct CredentialsLine {
     let name: String

@@ -1,18 +1,10 @@
 // These work on bytes, since to `Character` a separator followed by a combining mark is no separator.
 extension String {
-    /// Empty parts are kept.
-    func parts(between separator: Unicode.Scalar) -> [String] {
-        utf8.split(separator: UInt8(ascii: separator), omittingEmptySubsequences: false).map { String(Substring($0)) }
-    }
 
     /// What is before and after the first separator.
     func cut(at separator: Unicode.Scalar) -> (before: String, after: String)? {
         guard let index = utf8.firstIndex(of: UInt8(ascii: separator)) else { return nil }
         return (String(Substring(utf8[..<index])), String(Substring(utf8[index...].dropFirst())))
-    }
-
-    func after(prefix: String) -> String? {
-        utf8.starts(with: prefix.utf8) ? String(decoding: utf8.dropFirst(prefix.utf8.count), as: UTF8.self) : nil
     }
 
     var trimmed: String {

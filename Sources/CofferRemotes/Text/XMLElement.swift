@@ -1,3 +1,5 @@
+import CofferStore
+
 /// As much of XML as S3 and WebDAV use. Names lose their namespace prefix, and attributes are dropped.
 struct XMLElement {
     let name: String
