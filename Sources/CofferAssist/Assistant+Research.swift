@@ -14,7 +14,7 @@ public struct Research: Sendable {
         public let snippet: String
 
         /// Nil unless the address is a web page's.
-        public init?(title: String, url: String, snippet: String) {
+        package init?(title: String, url: String, snippet: String) {
             guard url.utf8.count <= 4096, ["http://", "https://"].contains(where: url.lowercased().hasPrefix),
                 url == url.line(limit: 4096), !url.contains(where: { " <>".contains($0) })
             else { return nil }

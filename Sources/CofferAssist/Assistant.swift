@@ -5,7 +5,7 @@ import CofferRemotes
 /// ledger and the budgets. A model gets no tools, and what it gives is only ever text.
 public struct Assistant: Sendable {
     /// What an action is about.
-    public enum Subjects: Sendable {
+    @nonexhaustive public enum Subjects: Sendable {
         /// One item that the user named. Only so does a protected item go.
         case item(Item.ID)
         /// Several, or those that a query chose. Any that may not go are left out.

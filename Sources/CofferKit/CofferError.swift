@@ -40,7 +40,8 @@ public struct CofferError: Error, Sendable, CustomStringConvertible {
     /// What happened, to what, and what to do next.
     public let description: String
 
-    package init(_ code: Code, _ description: String) {
+    /// For a closure of the caller's to fail with, such as the one that gives `CodeImport` a password.
+    public init(_ code: Code, _ description: String) {
         (self.code, self.description) = (code, description)
     }
 

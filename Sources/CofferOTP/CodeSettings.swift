@@ -1,7 +1,7 @@
 /// How codes are made from a secret. Settings that make the same codes are equal.
 public struct CodeSettings: Hashable, Sendable {
     /// What moves a code on, and how it is spelled.
-    public enum Kind: String, Sendable, CaseIterable {
+    @nonexhaustive public enum Kind: String, Sendable, CaseIterable {
         /// Digits that change with time (RFC 6238).
         case totp
         /// Digits that change with a counter (RFC 4226).
@@ -11,7 +11,7 @@ public struct CodeSettings: Hashable, Sendable {
     }
 
     /// The hash in the HMAC.
-    public enum Algorithm: String, Sendable, CaseIterable {
+    @nonexhaustive public enum Algorithm: String, Sendable, CaseIterable {
         /// SHA-1, which nearly every service uses.
         case sha1 = "SHA1"
         /// SHA-256.

@@ -48,8 +48,10 @@ extension Command {
             try host.run(monitor: monitor) {
                 call.output(["code": JSON(host.code.text)]) { console.print(host.code.text) }
                 // The text is enough to pair by, so a missing worker costs only the picture.
-                if console.isTerminal, !call.wantsJSON, let image = try? vault.draw(.init(format: "qr", text: host.code.text)) {
- image.terminalLines.forEach(console.print)
+                if console.isTerminal, !call.wantsJSON,
+                    let image = try? vault.draw(.init(format: "qr", text: host.code.text))
+                {
+                    image.terminalLines.forEach(console.print)
                 }
                 try console.flush()
                 let ways =

@@ -11,15 +11,15 @@ enum Inflate {
 
     /// A stream with no header or checksum, as in a zip file. Memory grows with the output, never past `limit`.
     static func raw(_ bytes: some Collection<UInt8>, limit: Int) throws(Failure) -> [UInt8] {
-        try run(Array(bytes),  limit: limit)
+        try run(Array(bytes), limit: limit)
     }
 
     /// What a raw stream that is cut short still holds.
     static func start(ofRaw bytes: [UInt8], limit: Int) throws(Failure) -> [UInt8] {
-        try run(bytes,  limit: limit, isCut: true)
+        try run(bytes, limit: limit, isCut: true)
     }
 
-    private static func run(_ input: [UInt8],  limit: Int, isCut: Bool = false) throws(Failure)
+    private static func run(_ input: [UInt8], limit: Int, isCut: Bool = false) throws(Failure)
         -> [UInt8]
     {
         guard let count = UInt32(exactly: input.count) else { throw .tooLarge }

@@ -20,7 +20,7 @@ public struct Code: Sendable {
     public let secondsLeft: Int?
 
     /// What stands in for a logo: the first letter or digit of its name.
-    public var letter: String { (issuer + account).first { $0.isLetter || $0.isNumber }?.uppercased() ?? "?" }
+    package var letter: String { (issuer + account).first { $0.isLetter || $0.isNumber }?.uppercased() ?? "?" }
 
     static let noteField = "note"
 }

@@ -3,9 +3,9 @@ import CofferStore
 import Glibc
 
 /// Takes in the files that a scanner puts into a folder, each once it is complete.
-public struct FolderWatch {
+package struct FolderWatch {
     /// What became of one file.
-    public enum Event: Sendable {
+    package enum Event: Sendable {
         /// It is stored as this item, or was already.
         case stored(file: String, item: Item, isNew: Bool, wasRemoved: Bool)
         /// It is in the drop box, since the vault was locked.
@@ -23,15 +23,15 @@ public struct FolderWatch {
     }
 
     /// The folder for new items. Folders below the watched one go below it.
-    public var folder: String?
+    package var folder: String?
     /// The tags of new items.
-    public var tags: [String] = []
+    package var tags: [String] = []
     /// Whether to delete each file once its stored copy has been read back and found the same.
-    public var removesFiles = false
+    package var removesFiles = false
     /// For how long a file must not have changed. A PDF, JPEG or PNG that lacks its end gets twelve times as long.
-    public var quietSeconds = 5
+    package var quietSeconds = 5
     /// Whether the last look left files that may yet be complete.
-    public private(set) var isWaiting = false
+    package private(set) var isWaiting = false
 
     private static let unfinished = [".tmp", ".part", ".partial", ".crdownload", ".filepart", "~"]
     private let vault: Vault
@@ -40,7 +40,7 @@ public struct FolderWatch {
     private var complaints: Set<String> = []
 
     /// Throws unless the path is a folder outside the vault.
-    public init(_ path: String, for vault: Vault) throws {
+    package init(_ path: String, for vault: Vault) throws {
         guard let root = FilePath(path).resolved,
             try withPublicErrors({ try vault.disk.status(of: root)?.kind }) == .folder
         else {
@@ -53,7 +53,7 @@ public struct FolderWatch {
     /// Looks at the folder once. Call it about every second.
     ///
     /// - Parameter open: Gives the space, or nil while it is locked. It is called only when there is work.
-    public mutating func look(monitor: Monitor = Monitor(), open: () throws -> Space?) throws -> [Event] {
+    package mutating func look(monitor: Monitor = Monitor(), open: () throws -> Space?) throws -> [Event] {
         let walk = try withPublicErrors { try FileWalk([root], outside: vault, monitor: monitor) }
         let base = try folder.map(Label.folder) ?? ""
         for tag in tags { _ = try Label.name(tag, of: "tag") }

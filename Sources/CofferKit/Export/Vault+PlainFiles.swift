@@ -31,9 +31,9 @@ extension Vault {
 
     /// Throws unless a new file may be written there.
     func requireFree(_ path: FilePath) throws {
- try requireOutside(path)
-guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
-}
+        try requireOutside(path)
+        guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
+    }
 
     func requireOutside(_ path: FilePath) throws {
         if contains(path) {

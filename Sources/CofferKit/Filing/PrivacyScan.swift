@@ -3,26 +3,26 @@ import CofferReader
 import CofferStore
 
 /// The pictures in a folder that look as if they belong in a vault.
-public struct PrivacyScan: Sendable {
+package struct PrivacyScan: Sendable {
     /// One such picture.
-    public struct Finding: Sendable {
+    package struct Finding: Sendable {
         /// Its path.
-        public let file: String
+        package let file: String
         /// `codes`, `card`, a document's type such as `id` or `bank`, or `paperwork`.
-        public let looksLike: String
+        package let looksLike: String
     }
 
     /// In the order of their paths.
-    public private(set) var findings: [Finding] = []
+    package private(set) var findings: [Finding] = []
     /// How many pictures were looked at.
-    public private(set) var pictures = 0
+    package private(set) var pictures = 0
     /// What could not be looked at.
-    public private(set) var skipped: [Skipped] = []
+    package private(set) var skipped: [Skipped] = []
 
     /// Looks at the pictures at and below some paths, in sandboxed workers. It stores nothing, and needs no vault.
     ///
     /// - Parameter languages: Tesseract's names.
-    public init(of paths: [String], languages: [String] = ["eng"], monitor: Monitor = Monitor()) throws {
+    package init(of paths: [String], languages: [String] = ["eng"], monitor: Monitor = Monitor()) throws {
         let vault = Vault(at: "")
         let (walk, reader) = try withPublicErrors {
             (try FileWalk(paths.map { FilePath($0) }, outside: vault, monitor: monitor), try vault.makeReader())

@@ -40,6 +40,7 @@ public struct CalendarDate: Hashable, Comparable, Sendable, LosslessStringConver
     /// As `2024-07-31`.
     public var description: String { "\(zeroPadded(year, 4))-\(zeroPadded(month, 2))-\(zeroPadded(day, 2))" }
 
+    /// The earlier day comes first.
     public static func < (left: Self, right: Self) -> Bool {
         (left.year, left.month, left.day) < (right.year, right.month, right.day)
     }

@@ -1,7 +1,9 @@
 /// What one of the user's own fields may hold. A space may have types from a later release.
 public struct FieldType: RawRepresentable, Hashable, Sendable {
+    /// Its name, as it is stored.
     public let rawValue: String
 
+    /// Takes any name, whether or not this release knows it.
     public init(rawValue: String) { self.rawValue = rawValue }
 
     /// Any text.

@@ -26,13 +26,16 @@ public struct Item: Sendable, Identifiable, Equatable {
 
         func mention(titled title: String) -> String { "\"\(title)\" (\(short))" }
 
+        /// An order that is the same on every device, and has no other meaning.
         public static func < (left: ID, right: ID) -> Bool { left.value < right.value }
     }
 
     /// What sort of thing an item is. A space may hold kinds from a later release.
     public struct Kind: RawRepresentable, Hashable, Sendable {
+        /// Its name, as it is stored.
         public let rawValue: String
 
+        /// Takes any name, whether or not this release knows it.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         /// Paperwork: a PDF, a scan, or a text or office file.
@@ -57,6 +60,7 @@ public struct Item: Sendable, Identifiable, Equatable {
         package static let ofFiles: [Kind] = [.document, .photo, .video, .note, .mail, .file]
     }
 
+    /// It never changes.
     public let id: ID
     /// What sort of thing it is.
     public let kind: Kind

@@ -1,7 +1,7 @@
 /// Which items to list. An item must meet every part that is set. Names are matched without case or accents.
 public struct ItemFilter: Sendable {
     /// How items are sorted.
-    public enum Order: Sendable {
+    @nonexhaustive public enum Order: Sendable {
         /// As they were added or, with a query, the best first.
         case standard
         /// By the time taken, the earliest first. Items with none come last.

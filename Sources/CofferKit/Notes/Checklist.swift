@@ -1,20 +1,20 @@
 /// The `- [ ]` and `- [x]` lines of a Markdown text, outside its fenced code.
-public struct Checklist: Sendable {
+package struct Checklist: Sendable {
     /// One line of it.
-    public struct Entry: Sendable, Equatable {
+    package struct Entry: Sendable, Equatable {
         /// What stands after the box.
-        public let text: String
+        package let text: String
         /// Whether the box is ticked.
-        public let isChecked: Bool
+        package let isChecked: Bool
     }
 
     private let text: String
     private var boxes: [String.Index] = []
     /// In the order of the text.
-    public private(set) var entries: [Entry] = []
+    package private(set) var entries: [Entry] = []
 
     /// Finds the entries of a text.
-    public init(in text: String) {
+    package init(in text: String) {
         self.text = text
         var fence: Substring?
         for line in text.split(whereSeparator: \.isNewline) {
@@ -32,7 +32,7 @@ public struct Checklist: Sendable {
     }
 
     /// The text with some entries ticked or cleared, and nothing else changed.
-    public func text(checking positions: Set<Int>, _ isChecked: Bool = true) -> String {
+    package func text(checking positions: Set<Int>, _ isChecked: Bool = true) -> String {
         var (result, rest) = ("", text[...])
         for (position, box) in boxes.enumerated() where positions.contains(position) {
             result += rest[..<box] + (isChecked ? "x" : " ")

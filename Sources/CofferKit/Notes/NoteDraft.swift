@@ -5,7 +5,7 @@ public struct NoteDraft: Sendable {
     /// A file that belongs to a note.
     public struct Attachment: Sendable {
         /// Where an attachment's bytes are.
-        public enum Content: Sendable {
+        @nonexhaustive public enum Content: Sendable {
             /// In memory.
             case bytes([UInt8])
             /// In a file: all of it, or the given bytes of it.

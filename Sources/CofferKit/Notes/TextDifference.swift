@@ -1,7 +1,7 @@
 /// How one text differs from another, line by line.
-public struct TextDifference: Sendable {
+package struct TextDifference: Sendable {
     /// One line of either text, or of both.
-    public enum Line: Sendable, Equatable {
+    package enum Line: Sendable, Equatable {
         case kept(String)
         case removed(String)
         case added(String)
@@ -12,10 +12,10 @@ public struct TextDifference: Sendable {
     private static let mostCompared = 10_000
 
     /// The lines of both texts, in order.
-    public private(set) var lines: [Line] = []
+    package private(set) var lines: [Line] = []
 
     /// Compares two texts.
-    public init(from old: String, to new: String) {
+    package init(from old: String, to new: String) {
         let (before, after) = (Self.lines(of: old), Self.lines(of: new))
         let start = zip(before, after).prefix { $0 == $1 }.count
         let end = zip(before[start...].reversed(), after[start...].reversed()).prefix { $0 == $1 }.count
@@ -42,7 +42,7 @@ public struct TextDifference: Sendable {
     }
 
     /// The hunks as `diff -u` writes them, a line each. It is empty if the texts have the same lines.
-    public func unified(context: Int = 3) -> [String] {
+    package func unified(context: Int = 3) -> [String] {
         var hunks: [Range<Int>] = []
         for (position, line) in lines.enumerated() {
             if case .kept = line { continue }

@@ -30,6 +30,7 @@ public struct Mark: Hashable, Comparable, Sendable, CustomStringConvertible {
     var withholds: Bool { self != .privileged && self != .neverAI }
     var assignment: Assignment { Assignment(Field.marks[stored], true) }
 
+    /// By name, and not by strength.
     public static func < (left: Mark, right: Mark) -> Bool { left.stored < right.stored }
 }
 

@@ -24,6 +24,7 @@ public struct Mode: Hashable, Comparable, Sendable, LosslessStringConvertible {
     /// Its name.
     public var description: String { Self.names[rank] }
 
+    /// The stricter mode is the greater.
     public static func < (left: Mode, right: Mode) -> Bool { left.rank < right.rank }
 }
 

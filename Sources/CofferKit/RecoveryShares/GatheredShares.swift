@@ -1,18 +1,18 @@
 import CofferCrypto
 
 /// Shares on their way back to a phrase, each with the name that messages call it by.
-public struct GatheredShares: Sendable {
+package struct GatheredShares: Sendable {
     private var shares: [(name: String, share: Share)] = []
     private var problems: [String] = []
     /// Sixteen groups of sixteen.
     private static let mostInText = Share.most * Share.most
 
     /// Starts with none.
-    public init() {}
+    package init() {}
 
     /// Takes the shares in a text: in any case, spacing or numbering, with words whole or cut to their first four
     /// letters, alone or on their sheets. `combine` tells of those that cannot be read.
-    public mutating func add(_ text: String, named name: String) {
+    package mutating func add(_ text: String, named name: String) {
         let found = TypedShare.all(in: text)
         guard !found.isEmpty else { return leaveOut("\(name) holds no share, which is \(TypedShare.length) words.") }
         guard found.count <= Self.mostInText else { return leaveOut("\(name) holds more shares than a set can have.") }
@@ -35,7 +35,7 @@ public struct GatheredShares: Sendable {
     /// - Parameter password: The SLIP-39 passphrase of shares that another program made. Coffer's have none. A wrong one
     ///   cannot be noticed, and gives another phrase.
     /// - Throws: `locked`, with a line for each bad share and a last one for what is needed.
-    public func combine(password: Passphrase = Passphrase("")) throws -> (phrase: RecoveryPhrase, warnings: [String]) {
+    package func combine(password: Passphrase = Passphrase("")) throws -> (phrase: RecoveryPhrase, warnings: [String]) {
         var complete: [(set: ShareSet, secret: SecretBytes, misfits: [Share])] = []
         var incomplete: [(set: ShareSet, problem: ShareSet.Problem)] = []
         for set in sets where set.secretSize == RecoveryPhrase.entropySize {

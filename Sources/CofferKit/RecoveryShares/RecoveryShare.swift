@@ -12,7 +12,7 @@ public struct RecoveryShare: Sendable, Equatable {
     public var threshold: Int { share.threshold }
 
     /// Throws `invalid` unless `RecoveryPhrase.split` takes these numbers.
-    public static func requireAllowed(threshold: Int, count: Int) throws {
+    package static func requireAllowed(threshold: Int, count: Int) throws {
         guard Share.allows(threshold: threshold, count: count) else { throw refusal(threshold, of: count) }
     }
 
@@ -43,7 +43,7 @@ extension RecoveryPhrase {
     }
 
     /// The phrase from shares as people type or save them, with one or more in each text. Messages call the texts
-    /// "share 1", "share 2" and so on; `GatheredShares` takes other names.
+    /// "share 1", "share 2" and so on.
     /// - Parameter onWarning: Told of each share that was left out, when the others were enough.
     public init(combining texts: [String], onWarning: (String) -> Void = { _ in }) throws {
         var gathered = GatheredShares()

@@ -5,7 +5,7 @@ import Glibc
 /// A photo or scan of one page, or a TIFF of several.
 public struct ScanSource: Sendable {
     /// Which part of the image is the page.
-    public enum Crop: Sendable, Equatable {
+    @nonexhaustive public enum Crop: Sendable, Equatable {
         /// What `Space.findPage` finds.
         case automatic
         /// All of it.
@@ -67,8 +67,10 @@ public struct PageCorners: Sendable, Equatable {
 
 /// Where the page lies in an image.
 public struct FoundPage: Sendable, Equatable {
-    /// The image's size in pixels, as it is shown.
-    public let width: Int, height: Int
+    /// The image's width in pixels, as it is shown.
+    public let width: Int
+    /// Its height.
+    public let height: Int
     /// Nil if the page fills the image or does not stand out in it. A scan then keeps the whole image.
     public let corners: PageCorners?
 }
@@ -76,7 +78,7 @@ public struct FoundPage: Sendable, Equatable {
 /// How photos become a document.
 public struct ScanOptions: Sendable {
     /// What is done to a page's tones.
-    public enum Filter: Sendable {
+    @nonexhaustive public enum Filter: Sendable {
         /// Shadows are removed, and the paper is made white.
         case colour
         /// The same, in grey.

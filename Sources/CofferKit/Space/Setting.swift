@@ -26,7 +26,8 @@ public struct Setting: Sendable {
     static let turnsOff: @Sendable (String, String) -> Bool = { $0 == "on" && $1 == "off" }
 
     package static let autoSync = Setting(
-        name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on", spell: onOrOff)
+        name: "device.auto-sync", summary: "Whether the agent syncs by itself: on or off", standard: "on",
+        spell: onOrOff)
 
     static let filing = Setting(
         name: "filing.auto", summary: "Whether new documents get a type, dates, tags and a folder: on or off",

@@ -7,7 +7,8 @@ public struct Skipped: Sendable, Equatable {
     /// Why, as a clause.
     public let reason: String
 
-    package init(source: String, reason: String) { (self.source, self.reason) = (source, reason) }
+    /// For a source of `Space.importNotes` to report what it leaves out.
+    public init(source: String, reason: String) { (self.source, self.reason) = (source, reason) }
 }
 
 extension Skipped {

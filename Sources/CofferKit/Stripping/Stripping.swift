@@ -1,7 +1,7 @@
 import CofferStore
 
 /// Which metadata is taken out of the copies of pictures and videos that leave a space. The originals never change.
-public enum Stripping: String, Sendable, CaseIterable {
+@nonexhaustive public enum Stripping: String, Sendable, CaseIterable {
     /// The copies are the originals.
     case nothing = "none"
     /// Positions and place names. The time, the camera and captions stay.

@@ -77,7 +77,7 @@ extension Space {
     /// Has a sync delete some files from a remote once their time is up, in case their writer does not.
     package func expire(_ keys: [String], on remote: Remote, inMilliseconds life: Int) throws {
         try withState { state in
- try state.updateRecord(of: remote) { for key in keys { $0.expiring[key] = state.now + life } }
-}
+            try state.updateRecord(of: remote) { for key in keys { $0.expiring[key] = state.now + life } }
+        }
     }
 }

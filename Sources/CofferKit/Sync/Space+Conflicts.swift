@@ -14,7 +14,7 @@ public struct Conflict: Sendable {
     }
 
     /// Which values to keep.
-    public enum Choice: Sendable, Equatable {
+    @nonexhaustive public enum Choice: Sendable, Equatable {
         /// The value at this position of `sides`.
         case side(Int)
         /// The first stays, and each other goes to a copy of the item.

@@ -5,7 +5,7 @@ public struct SyncOptions: Sendable {
     /// Whether a remote that has lost everything is filled again. Otherwise it is taken to be unmounted.
     public var refills = false
     /// Whether nobody asked for this sync. If it has nothing to send, it then writes no checkpoint.
-    public var isAutomatic = false
+    package var isAutomatic = false
     /// Whether to change nothing on the remotes.
     package var onlyReceives = false
     /// Whether to fetch no pack.

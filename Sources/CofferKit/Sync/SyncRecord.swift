@@ -97,7 +97,9 @@ extension State {
     /// Does nothing if the remote has been removed since.
     func updateRecord(of remote: Remote, _ change: (inout Remote) -> Void) throws {
         try updateSyncRecord { record in
-            if let position = record.remotes.firstIndex(where: { $0.id == remote.id }) { change(&record.remotes[position]) }
+            if let position = record.remotes.firstIndex(where: { $0.id == remote.id }) {
+                change(&record.remotes[position])
+            }
         }
     }
 }

@@ -1,6 +1,5 @@
-import CofferStore
-
 internal import CGMime
+import CofferStore
 
 /// A message parsed by GMime, whose parts point into `source`.
 final class MIMEMessage {

@@ -1,6 +1,5 @@
-import CofferStore
-
 internal import CGMime
+import CofferStore
 
 /// Walks a message and those in it, counts the attachments, and puts a note in the place of each that is dropped.
 struct Screening {
