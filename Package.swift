@@ -32,7 +32,7 @@ let package = Package(
         .target(name: "CofferCrypto", dependencies: ["COpenSSL", "CSodium", "CArgon2"]),
         .target(name: "CofferStore", dependencies: ["CofferCrypto", "CSystem"]),
         .target(name: "CofferPeers", dependencies: ["CofferStore", "CofferCrypto", "CSystem"]),
-        .target(name: "CofferHTTP", dependencies: ["CofferPeers", "CHTTPServer"]),
+        .target(name: "CofferHTTP", dependencies: ["CofferCrypto", "CofferPeers", "CofferStore", "CHTTPServer"]),
         .target(name: "CofferRelayMessages", dependencies: ["CofferStore", "CofferCrypto"]),
         .target(name: "CofferRemotes", dependencies: ["CofferStore", "CofferCrypto", "CofferRelayMessages", "CCurl"]),
         .target(name: "CofferOTP", dependencies: ["CofferCrypto"]),
@@ -41,20 +41,32 @@ let package = Package(
         .target(
             name: "CofferKit",
             dependencies: [
-                "CofferStore", "CofferOTP", "CofferReader", "CofferPlatform", "CofferRelayMessages", "CSQLite",
-                "CUTF8Proc",
+                "CofferCrypto", "CofferMessages", "CofferOTP", "CofferPlatform", "CofferReader", "CofferRelayMessages",
+                "CofferStore", "CSQLite", "CSystem", "CUTF8Proc",
             ]),
-        .target(name: "CofferImport", dependencies: ["CofferKit", "CofferOTP", "CZlib", "CExpat", "CUTF8Proc"]),
-        .target(name: "CofferSync", dependencies: ["CofferKit", "CofferRemotes", "CofferPeers"]),
+        .target(
+            name: "CofferImport",
+            dependencies: ["CofferCrypto", "CofferKit", "CofferOTP", "CofferStore", "CExpat", "CUTF8Proc", "CZlib"]),
+        .target(
+            name: "CofferSync",
+            dependencies: ["CofferCrypto", "CofferKit", "CofferPeers", "CofferRemotes", "CofferStore"]),
         .target(name: "CofferJSON", dependencies: ["CofferKit"]),
-        .target(name: "CofferAssist", dependencies: ["CofferKit", "CofferJSON", "CofferRemotes"]),
+        .target(name: "CofferAssist", dependencies: ["CofferJSON", "CofferKit", "CofferRemotes", "CofferStore"]),
         .target(
             name: "CofferWeb",
-            dependencies: ["CofferJSON", "CofferAssist", "CofferSync", "CofferImport", "CofferHTTP"],
+            dependencies: [
+                "CofferAssist", "CofferCrypto", "CofferHTTP", "CofferImport", "CofferJSON", "CofferKit",
+                "CofferMessages", "CofferPeers", "CofferRemotes", "CofferStore", "CofferSync",
+            ],
             exclude: ["App"], plugins: ["EmbedApp"]),
         .plugin(name: "EmbedApp", capability: .buildTool()),
         .target(
-            name: "CofferCLI", dependencies: ["CofferSync", "CofferImport", "CofferAssist", "CofferJSON", "CofferWeb"]),
+            name: "CofferCLI",
+            dependencies: [
+                "CofferAssist", "CofferCrypto", "CofferImport", "CofferJSON", "CofferKit", "CofferMessages",
+                "CofferPeers", "CofferPlatform", "CofferReader", "CofferRemotes", "CofferStore", "CofferSync",
+                "CofferWeb", "CSystem", "CUTF8Proc",
+            ]),
         .executableTarget(name: "coffer", dependencies: ["CofferCLI"]),
 
         .systemLibrary(name: "CSeccomp", providers: [.apt(["libseccomp-dev"])]),
@@ -90,13 +102,17 @@ let package = Package(
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 
         .target(
-            name: "CofferRelayMail", dependencies: ["CofferRelayMessages", "CofferSandbox", "CGMime", "CSystem"],
+            name: "CofferRelayMail",
+            dependencies: ["CofferCrypto", "CofferRelayMessages", "CofferSandbox", "CofferStore", "CGMime", "CSystem"],
             swiftSettings: [.unsafeFlags(["-Xcc", "-I/usr/include/gmime-3.0"])]),
 
         .systemLibrary(name: "CPostgres", providers: [.apt(["libpq-dev"])]),
         .target(
             name: "CofferRelay",
-            dependencies: ["CofferHTTP", "CofferRelayMail", "CofferRemotes", "CSQLite", "CPostgres"],
+            dependencies: [
+                "CofferCrypto", "CofferHTTP", "CofferPeers", "CofferRelayMail", "CofferRelayMessages", "CofferRemotes",
+                "CofferStore", "CPostgres", "CSQLite", "CSystem",
+            ],
             exclude: ["App"], plugins: ["EmbedApp"]),
         .executableTarget(name: "coffer-relay", dependencies: ["CofferRelay"]),
 
@@ -104,20 +120,39 @@ let package = Package(
         .executableTarget(name: "CofferSamplesTool", dependencies: ["CofferSamples"]),
 
         .target(name: "CofferTestSupport", dependencies: ["CofferStore"], path: "Tests/CofferTestSupport"),
-        .testTarget(name: "CofferCryptoTests", dependencies: ["CofferCrypto", "CofferTestSupport"]),
-        .testTarget(name: "CofferStoreTests", dependencies: ["CofferStore", "CofferTestSupport"]),
-        .testTarget(name: "CofferPeersTests", dependencies: ["CofferPeers", "CofferTestSupport"]),
-        .testTarget(name: "CofferRemotesTests", dependencies: ["CofferRemotes", "CofferPeers", "CofferTestSupport"]),
-        .testTarget(name: "CofferRelayMailTests", dependencies: ["CofferRelayMail"]),
-        .testTarget(name: "CofferPlatformTests", dependencies: ["CofferPlatform", "CofferTestSupport"]),
+        .testTarget(name: "CofferCryptoTests", dependencies: ["CofferCrypto", "CofferStore", "CofferTestSupport"]),
+        .testTarget(name: "CofferStoreTests", dependencies: ["CofferCrypto", "CofferStore", "CofferTestSupport"]),
         .testTarget(
-            name: "CofferKitTests", dependencies: ["CofferKit", "CofferWeb", "CofferSamples", "CofferTestSupport"]),
-        .testTarget(name: "CofferOTPTests", dependencies: ["CofferOTP", "CofferTestSupport"]),
-        .testTarget(name: "CofferImportTests", dependencies: ["CofferImport", "CofferTestSupport"]),
-        .testTarget(name: "CofferCLITests", dependencies: ["CofferCLI", "CofferTestSupport"]),
+            name: "CofferPeersTests", dependencies: ["CofferCrypto", "CofferPeers", "CofferStore", "CofferTestSupport"]),
+        .testTarget(
+            name: "CofferRemotesTests",
+            dependencies: ["CofferCrypto", "CofferPeers", "CofferRemotes", "CofferStore", "CofferTestSupport"]),
+        .testTarget(
+            name: "CofferRelayMailTests",
+            dependencies: ["CofferCrypto", "CofferRelayMail", "CofferRelayMessages", "CofferStore"]),
+        .testTarget(
+            name: "CofferPlatformTests",
+            dependencies: ["CofferCrypto", "CofferPlatform", "CofferStore", "CofferTestSupport"]),
+        .testTarget(
+            name: "CofferKitTests",
+            dependencies: [
+                "CofferAssist", "CofferCrypto", "CofferHTTP", "CofferKit", "CofferPeers", "CofferSamples",
+                "CofferStore", "CofferSync", "CofferTestSupport", "CofferWeb",
+            ]),
+        .testTarget(name: "CofferOTPTests", dependencies: ["CofferOTP", "CofferStore", "CofferTestSupport"]),
+        .testTarget(
+            name: "CofferImportTests",
+            dependencies: [
+                "CofferCrypto", "CofferImport", "CofferKit", "CofferOTP", "CofferStore", "CofferTestSupport",
+            ]),
+        .testTarget(
+            name: "CofferCLITests", dependencies: ["CofferCLI", "CofferKit", "CofferStore", "CofferTestSupport"]),
         .executableTarget(name: "SandboxProbe", dependencies: ["CofferSandbox"], path: "Tests/SandboxProbe"),
-        .executableTarget(name: "DesktopProbe", dependencies: ["CofferCLI"], path: "Tests/DesktopProbe"),
-        .executableTarget(name: "PlatformProbe", dependencies: ["CofferPlatform"], path: "Tests/PlatformProbe"),
+        .executableTarget(
+            name: "DesktopProbe", dependencies: ["CofferCLI", "CofferKit", "CofferStore"], path: "Tests/DesktopProbe"),
+        .executableTarget(
+            name: "PlatformProbe", dependencies: ["CofferCrypto", "CofferPlatform", "CofferStore"],
+            path: "Tests/PlatformProbe"),
         .testTarget(name: "CofferReaderTests", dependencies: ["CofferReader", "CofferMessages", "CofferSamples"]),
     ],
     cxxLanguageStandard: .cxx17

@@ -1,5 +1,4 @@
 import CofferKit
-import CofferRemotes
 
 /// Asks a language model about a space's items. Every request passes CofferKit's gate, which has the rules, the
 /// ledger and the budgets. A model gets no tools, and what it gives is only ever text.

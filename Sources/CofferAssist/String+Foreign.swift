@@ -1,7 +1,4 @@
 import CofferKit
-import CofferRemotes
-import CofferStore
-import FoundationEssentials
 
 /// Making a model's or a server's text safe to show and to store.
 extension String {

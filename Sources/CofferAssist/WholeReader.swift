@@ -1,8 +1,3 @@
-import CofferJSON
-import CofferKit
-import CofferRemotes
-import FoundationEssentials
-
 /// For a reply that is read once it is whole, and counts no tokens.
 final class WholeReader<Value>: ReplyReader {
     let tokens: Int? = nil

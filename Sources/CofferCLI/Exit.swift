@@ -1,8 +1,4 @@
-import CSystem
 import CofferKit
-import CofferStore
-import CofferSync
-import Glibc
 
 /// The exit codes. Scripts rely on them.
 enum Exit: Int32 {

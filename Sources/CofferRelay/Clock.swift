@@ -1,4 +1,3 @@
-import CofferStore
 import Glibc
 
 /// Seconds since 1970.

@@ -1,6 +1,3 @@
-import CofferStore
-import Glibc
-
 /// A failure for the operator to read. It holds no secret, and nothing that a client sent.
 struct Trouble: Error, CustomStringConvertible {
     let description: String

@@ -1,5 +1,3 @@
-import Glibc
-
 /// Reads fields one after another from part of a file. Reading past that part's end is damage.
 struct Cursor {
     private let sieve: Sieve

@@ -1,7 +1,6 @@
 import CofferJSON
 import CofferKit
 import CofferPeers
-import CofferReader
 import CofferStore
 import CofferSync
 import Glibc

@@ -2,7 +2,6 @@ import CofferJSON
 import CofferKit
 import CofferRemotes
 import FoundationEssentials
-import Glibc
 
 extension Option {
     fileprivate static let newDeviceKey = Option("new-device-key", flag: "Replace a lost device secret or vault.json")

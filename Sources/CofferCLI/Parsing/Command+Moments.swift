@@ -1,6 +1,4 @@
-import CofferJSON
 import CofferKit
-import CofferRemotes
 import FoundationEssentials
 import Glibc
 

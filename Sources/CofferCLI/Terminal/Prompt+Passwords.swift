@@ -1,7 +1,5 @@
 import CofferCrypto
-import CofferJSON
 import CofferKit
-import CofferStore
 
 extension Prompt {
     /// Asks until `check` takes the password, and it has been typed twice.

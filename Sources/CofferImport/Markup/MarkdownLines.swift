@@ -1,4 +1,3 @@
-import CofferKit
 import CofferStore
 
 /// Lays out lines of Markdown inside lists and quotes. A paragraph is held until it ends, since what must be escaped

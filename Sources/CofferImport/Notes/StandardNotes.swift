@@ -1,6 +1,5 @@
 import CofferKit
 import CofferStore
-import FoundationEssentials
 
 /// A decrypted backup: its one JSON file, alone or in the zip or folder that it came in.
 struct StandardNotes: NoteFormat {

@@ -1,4 +1,3 @@
-import CofferReader
 import CofferStore
 
 extension Space {

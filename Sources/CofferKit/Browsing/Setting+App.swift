@@ -1,5 +1,3 @@
-import CofferStore
-
 extension Setting {
     static let cover = Setting(
         name: "app.cover", summary: "Whether the app is covered while its window is not in use: on or off",

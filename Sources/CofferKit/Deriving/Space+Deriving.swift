@@ -1,6 +1,4 @@
-import CofferMessages
 import CofferReader
-import CofferStore
 
 /// Making new things of stored ones, in a worker.
 extension Space {

@@ -1,6 +1,5 @@
 import CofferCrypto
 import CofferStore
-import FoundationEssentials
 
 /// The vault's folder of files that were sealed to its drop key while it was locked, and the public half of that key.
 struct DropBox {

@@ -1,6 +1,5 @@
 import CofferCrypto
 import CofferStore
-import FoundationEssentials
 
 /// What became of each file that was to be dropped.
 public struct DropReport: Sendable {

@@ -1,5 +1,3 @@
-import CofferStore
-
 /// Storing what a model gave. It takes no value of the user's away unless asked to, and never a mark.
 extension Errand {
     /// The types that a model may choose among.

@@ -1,6 +1,3 @@
-import CofferCrypto
-import CofferStore
-
 /// What one request takes out of the space.
 package struct Parcel: Sendable {
     package let sources: [Item.ID]

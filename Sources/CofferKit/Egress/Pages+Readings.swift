@@ -1,5 +1,3 @@
-import CofferStore
-
 /// A model's reading of a page stands below that page's own text, under a heading.
 extension Pages {
     /// In small letters, so that filing does not take it for a title.

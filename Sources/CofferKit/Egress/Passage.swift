@@ -1,5 +1,3 @@
-import Glibc
-
 /// A part of an item's text, small enough that several fit in one request.
 public struct Passage: Sendable {
     /// The item that it is from.

@@ -1,6 +1,5 @@
 import CofferMessages
 import CofferReader
-import CofferStore
 
 /// Marks the copies of privileged files. A PDF or a picture leaves as a PDF with the words across each page, and text
 /// with them as its first line. Any other file may not leave.

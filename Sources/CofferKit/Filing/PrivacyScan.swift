@@ -1,4 +1,3 @@
-import CofferCrypto
 import CofferReader
 import CofferStore
 

@@ -1,5 +1,3 @@
-import CofferStore
-
 extension Transaction {
     /// Gives a document what its text suggests. All of it is automatic, so none of it replaces a value of the user's.
     ///

@@ -1,6 +1,3 @@
-import CofferReader
-import CofferStore
-
 /// A file's name, split before its extension.
 package struct FileName {
     package let stem: String

@@ -1,7 +1,3 @@
-import CofferMessages
-import CofferStore
-import Glibc
-
 extension Intake {
     /// As `take`, but an mbox with several messages becomes an item for each, unless it is to be of another kind.
     func take(splittingMailboxes arrivals: [Arrival]) {

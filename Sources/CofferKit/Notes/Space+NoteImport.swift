@@ -1,6 +1,5 @@
 import CofferCrypto
 import CofferStore
-import FoundationEssentials
 
 extension Space {
     /// Stores the notes that `source` hands to its first closure, each with how reports are to name it. What it hands

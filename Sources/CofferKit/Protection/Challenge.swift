@@ -1,7 +1,3 @@
-import CofferCrypto
-import CofferStore
-import Synchronization
-
 /// Something that must be given before the work can go on. It is thrown before anything has changed.
 package struct Challenge: Error, Equatable {
     package enum Need: Equatable, Sendable {

@@ -1,4 +1,3 @@
-import CofferCrypto
 import CofferStore
 import Synchronization
 

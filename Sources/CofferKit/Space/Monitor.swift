@@ -1,5 +1,3 @@
-import CofferStore
-
 /// Watches long work, and can stop it. Work that is stopped keeps what it had finished.
 public struct Monitor: Sendable {
     /// How far one stage of the work has come.

@@ -1,5 +1,4 @@
 import CofferReader
-import CofferStore
 
 /// A setting. Those whose names begin with `device.` stay on one device, and the others sync with the space.
 public struct Setting: Sendable {

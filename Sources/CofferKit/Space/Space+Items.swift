@@ -1,5 +1,3 @@
-import CofferStore
-
 /// Finding items.
 extension Space {
     /// Lists items, in the order in which they were added unless the filter has a query.

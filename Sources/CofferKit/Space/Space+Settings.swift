@@ -1,6 +1,3 @@
-import CofferReader
-import CofferStore
-
 extension Entry {
     var fieldTypes: [String: FieldType] { members(of: Field.fieldTypes).mapValues { FieldType(rawValue: $0.text) } }
 }

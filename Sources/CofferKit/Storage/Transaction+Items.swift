@@ -1,5 +1,3 @@
-import CofferStore
-
 extension Transaction {
     func record(_ id: Item.ID) throws -> ItemRecord {
         try ItemRecord(entry(.item(id))) ?? { throw CofferError(.notFound, "there is no item \(id).") }()

@@ -1,5 +1,3 @@
-import CofferStore
-
 /// Which metadata is taken out of the copies of pictures and videos that leave a space. The originals never change.
 @nonexhaustive public enum Stripping: String, Sendable, CaseIterable {
     /// The copies are the originals.

@@ -1,7 +1,6 @@
 import CofferCrypto
 import CofferRelayMessages
 import CofferStore
-import Synchronization
 
 /// One remote during one sync: what it holds, as far as it has been listed and verified.
 final class RemoteSession {

@@ -1,5 +1,3 @@
-import CofferCrypto
-import CofferRelayMessages
 import CofferStore
 import Synchronization
 

@@ -1,4 +1,3 @@
-import CofferStore
 import FoundationEssentials
 
 extension Date {

@@ -1,5 +1,3 @@
-import CofferStore
-
 /// An item's text is stored as composed UTF-8, with a form feed between pages.
 enum Pages {
     static let separator: UInt8 = 0x0c

@@ -1,5 +1,3 @@
-import CofferStore
-
 /// Numbers as an operator writes them. All are small enough to add up without overflow.
 enum Quantity {
     static func count(_ text: String) -> Int? { Int(text).flatMap { (1...1_000_000_000).contains($0) ? $0 : nil } }

@@ -1,8 +1,6 @@
 import CofferHTTP
 import CofferKit
 import CofferRemotes
-import CofferStore
-import FoundationEssentials
 import Glibc
 
 /// One request to one route.

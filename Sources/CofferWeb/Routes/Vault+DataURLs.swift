@@ -1,9 +1,5 @@
-import CofferHTTP
 import CofferKit
-import CofferRemotes
-import CofferStore
 import FoundationEssentials
-import Glibc
 
 extension Vault {
     /// Nil if no worker can draw it, when its text has to do.

@@ -1,5 +1,4 @@
 import CofferMessages
-import Glibc
 
 /// Reading a picture's own metadata. What is malformed is passed over.
 extension Capture {
