@@ -23,6 +23,12 @@ package enum JSON {
         self = .object(dictionary.sorted { $0.key < $1.key }.map { ($0.key, each($0.value)) })
     }
 
+    package var bytes: [UInt8] {
+        var bytes: [UInt8] = []
+        encode { bytes += $0 }
+        return bytes
+    }
+
     /// Hands the encoding to `sink` in parts.
     package func encode(to sink: ([UInt8]) -> Void) {
         var bytes: [UInt8] = []

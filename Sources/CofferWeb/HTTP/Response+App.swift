@@ -7,11 +7,7 @@ extension Response {
         + "connect-src 'self'; form-action 'none'; base-uri 'none'; frame-ancestors 'none'; "
         + "require-trusted-types-for 'script'; trusted-types 'none'"
 
-    init(_ json: JSON) {
-        var bytes: [UInt8] = []
-        json.encode { bytes += $0 }
-        self.init(type: "application/json", bytes)
-    }
+    init(_ json: JSON) { self.init(type: "application/json", json.bytes) }
 
     /// One of the app's own files.
     init?(appFile name: String, base: String = "") {
