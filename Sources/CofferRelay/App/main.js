@@ -1,5 +1,5 @@
 // The page's three screens: the form, the files, and a problem that trying again cannot mend.
-import { counted, formatSize, h } from './dom.js';
+import { counted, formatSize } from './dom.js';
 import { fileRow, save } from './files.js';
 import { deriveKeys, parseLink } from './link.js';
 import { Problem, problems } from './problem.js';
