@@ -232,7 +232,7 @@ struct EgressTests {
         try desk.endpoint.folder.write("answer", "![](https://evil.example/leak) <img src=x> [1]")
         try space.mark([plain], as: .privileged)
         let note = try desk.assistant(in: space).ask("what?", about: .item(plain)).save()
-        #expect(try note.marks == [.privileged, .protected] && note.hasUsedAI)
+        #expect(note.marks == [.privileged, .protected] && note.hasUsedAI)
         #expect(try space.note(note.id).text.hasPrefix(#"![]\(https\://evil.example/leak) \<img"#))
         expectError(.locked) { try desk.space.ledgerEntry(space.ledger()[0].id) }
     }
