@@ -1,10 +1,18 @@
 import CofferStore
 
 extension Vault {
+    /// Throws if `writeExported` would refuse the path, so that nobody types a password in vain.
+    package func requireFree(_ path: FilePath) throws {
+        try withPublicErrors {
+            try requireOutside(path)
+            guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
+        }
+    }
+
     /// Writes one file that the user has asked for, for this user alone. It replaces none.
     package func writeExported(_ bytes: [UInt8], to path: FilePath) throws {
+        try requireFree(path)
         try withPublicErrors {
-            try requireFree(path)
             try disk.makeFolder(path.parent)
             try StagedFile.write(bytes, to: path, replacing: false, on: disk)
         }
@@ -27,12 +35,6 @@ extension Vault {
         while existing.resolved == nil, existing.parent != existing { existing = existing.parent }
         guard let target = existing.resolved, let root = root.resolved else { return false }
         return target.isInside(root)
-    }
-
-    /// Throws unless a new file may be written there.
-    func requireFree(_ path: FilePath) throws {
-        try requireOutside(path)
-        guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
     }
 
     func requireOutside(_ path: FilePath) throws {

@@ -4,7 +4,7 @@ import CofferStore
 extension Vault {
     /// Throws if a path is taken, or is inside the vault.
     package func requireRoom(forSheetsAt paths: [FilePath]) throws {
-        try withPublicErrors { try paths.forEach(requireFree) }
+        try paths.forEach(requireFree)
     }
 
     /// Writes all the files as `writeExported` does, or none.
