@@ -9,7 +9,7 @@ package enum Program {
     static let version = programVersion
     /// How `unlock` starts the agent. It is not for users, and so not in the table of commands.
     static let agentArgument = "--serve-agent"
-    /// How a passphrase's entry has deleted what is left to delete. Other users can see it, so it says no more.
+    /// How `finishSweep` is started in the background. Other users can see it, so it says no more.
     static let upkeepArgument = "--upkeep"
 
     /// What starts this program again for one of those.
@@ -74,23 +74,5 @@ package enum Program {
         for descriptor in STDIN_FILENO...STDERR_FILENO where fcntl(descriptor, F_GETFD) < 0 {
             if open("/dev/null", O_RDONLY) != descriptor { exit(Exit.failed.rawValue) }
         }
-    }
-}
-
-/// The exit codes. Scripts rely on them.
-enum Exit: Int32 {
-    case done = 0
-    case failed = 1
-    case usage = 2
-    case locked = 3
-    case damaged = 4
-    case partly = 5
-    case refused = 6
-
-    init(_ error: CofferError) {
-        let exits: [CofferError.Code: Exit] = [
-            .invalid: .usage, .locked: .locked, .damaged: .damaged, .cancelled: .partly, .refused: .refused,
-        ]
-        self = exits[error.code] ?? .failed
     }
 }

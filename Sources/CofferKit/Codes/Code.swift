@@ -20,7 +20,7 @@ public struct Code: Sendable {
     public let secondsLeft: Int?
 
     /// What stands in for a logo: the first letter or digit of its name.
-    public var letter: String { (issuer + account).first { $0.isLetter || $0.isNumber }?.uppercased() ?? "?" }
+    package var letter: String { (issuer + account).first { $0.isLetter || $0.isNumber }?.uppercased() ?? "?" }
 
     static let noteField = "note"
 }
@@ -59,7 +59,7 @@ extension Code {
         guard let code = try release.content?.codeEntry(in: index) else {
             throw CofferError(
                 .failed,
-                "\"\(release.item.title)\" (\(release.item.id.short)) is not a code that this release of Coffer can make."
+                "\(release.item.mention) is not a code that this release of Coffer can make."
             )
         }
         self.init(

@@ -1,5 +1,3 @@
-import CofferStore
-
 extension Transaction {
     /// Gives a document what its text suggests. All of it is automatic, so none of it replaces a value of the user's.
     ///
@@ -38,7 +36,7 @@ extension Transaction {
 
     /// Nil if filing is turned off.
     private func filingDay() throws -> CalendarDate? {
-        Setting.filing.value(in: try entry(.space)) == "on" ? CalendarDate(String(Timestamp.text(now).prefix(10))) : nil
+        Setting.filing.value(in: try entry(.space)) == "on" ? CalendarDate(Timestamp.day(now)) : nil
     }
 }
 

@@ -1,5 +1,3 @@
-import CofferStore
-
 /// Watches long work, and can stop it. Work that is stopped keeps what it had finished.
 public struct Monitor: Sendable {
     /// How far one stage of the work has come.
@@ -47,22 +45,5 @@ struct ByteMeter {
     mutating func advance(by count: Int) throws {
         done += count
         try monitor.checkCancellation()
-    }
-}
-
-/// Something that a batch left undone.
-public struct Skipped: Sendable, Equatable {
-    /// The file or item.
-    public let source: String
-    /// Why, as a clause.
-    public let reason: String
-
-    package init(source: String, reason: String) { (self.source, self.reason) = (source, reason) }
-}
-
-extension Skipped {
-    package init(_ source: String, because error: any Error) {
-        let reason = (error as? SystemError)?.reason ?? CofferError(error).description
-        self.init(source: source, reason: reason)
     }
 }

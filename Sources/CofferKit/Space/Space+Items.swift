@@ -1,5 +1,3 @@
-import CofferStore
-
 /// Finding items.
 extension Space {
     /// Lists items, in the order in which they were added unless the filter has a query.
@@ -94,12 +92,5 @@ extension Space {
             try state.noteWithheld("This leaves out")
             return try state.index.counts(of: grouping, under: state.rules)
         }
-    }
-}
-
-extension Array {
-    /// The elements that are preferred, or all if none is.
-    func narrowed(to isPreferred: (Element) -> Bool) -> [Element] {
-        contains(where: isPreferred) ? filter(isPreferred) : self
     }
 }

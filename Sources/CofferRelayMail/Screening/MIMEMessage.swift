@@ -1,4 +1,5 @@
 internal import CGMime
+import CofferStore
 
 /// A message parsed by GMime, whose parts point into `source`.
 final class MIMEMessage {
@@ -51,7 +52,7 @@ final class MIMEMessage {
         guard fields == 1, internet_address_list_length(list) == 1 else { return nil }
         let address = internet_address_list_get_address(list, 0)
         let ascii = String(header: coffer_mime_ascii_address(address))
-        guard ascii.utf8.contains(UInt8(ascii: "@")), ascii.line(limit: MailLimits.addressLength) == ascii else {
+        guard ascii.utf8.contains(UInt8(ascii: "@")), ascii.headerLine(limit: MailLimits.addressLength) == ascii else {
             return nil
         }
         return (ascii, String(header: coffer_mime_address(address)))
