@@ -143,7 +143,7 @@ final class ReadingRun: Sendable {
             }
         }
         var options = ReadingOptions(
-            languages: Setting.ocrLanguages.value(in: settings).split(separator: "+").map(String.init),
+            languages: Setting.languages(in: Setting.ocrLanguages.value(in: settings)),
             password: password, wantsText: wantsText, secondsPerPage: Setting.pageTime.number(in: settings))
         options.omittedMebibytes = excerpt?.omittedMebibytes ?? 0
         let reading = reader.read(file, as: type, options: options, isCancelled: monitor.isCancelled) {

@@ -35,8 +35,7 @@ extension Space {
     ) throws
         -> ReadReport
     {
-        var seen: Set<Item.ID> = []
-        let unique = ids.filter { seen.insert($0).inserted }
+        let unique = ids.withoutRepeats()
         let (wanted, settings) = try storage.read { index in
             (try unique.filter { try index.record($0).map(isWanted) ?? false }, try index.entry(.space))
         }

@@ -14,7 +14,6 @@ final class Database {
     struct Row {
         fileprivate let statement: OpaquePointer
 
-        func isNull(_ column: Int32) -> Bool { sqlite3_column_type(statement, column) == SQLITE_NULL }
         func number(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
         func flag(_ column: Int32) -> Bool { number(column) != 0 }
         func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
