@@ -52,5 +52,6 @@ package struct WorkerCapabilities: Sendable {
     package let languages: [String]
     /// Whether the kernel limits the worker to reading system files.
     package let hasLandlock: Bool
+    package let lacks: [WorkerNeed]
 
 }
