@@ -5,7 +5,7 @@ RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
 PLAYWRIGHT := .build/tools/playwright
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build demo test test-relay test-browser test-ai simulate lint bench install uninstall clean
+.PHONY: build demo test test-relay test-browser test-ai simulate soak lint bench install uninstall clean
 
 build:
 	@scripts/install-packages.sh build
@@ -48,6 +48,10 @@ bench: build
 	@scripts/install-packages.sh bench
 	@scripts/install-playwright.sh
 	$(PLAYWRIGHT)/bin/python bench/run.py $(RELEASE) $(ONLY)
+
+soak: build
+	@scripts/install-packages.sh soak
+	python3 soak/run.py $(RELEASE) $(if $(KILLS),--kills $(KILLS)) $(if $(SEED),--seed $(SEED)) $(if $(ONLY),--only $(ONLY))
 
 install: build
 	install -D -s -m 755 $(RELEASE)/coffer "$(DESTDIR)$(PREFIX)/bin/coffer"

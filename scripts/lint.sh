@@ -11,9 +11,10 @@ fi
 
 swift format lint --strict --recursive --parallel Package.swift Plugins Sources Tests
 shellcheck scripts/*.sh Tests/Fixtures/*.sh .ci/run
-"$tools/bin/ruff" check --line-length 120 bench scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
-"$tools/bin/ruff" format --check --line-length 120 bench scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
+"$tools/bin/ruff" check --line-length 120 bench soak scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
+"$tools/bin/ruff" format --check --line-length 120 bench soak scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
 "$tools/bin/mypy" --strict --ignore-missing-imports bench scripts
+"$tools/bin/mypy" --strict soak
 while IFS= read -r script; do
     node --check --input-type=module <"$script" || { echo "in $script" >&2 && exit 1; }
 done < <(find Sources -name '*.js')

@@ -18,6 +18,9 @@ from world import World
 ROOMY = "size=2g,nr_inodes=100000"
 PAGE = os.sysconf("SC_PAGE_SIZE")
 CAUSE = re.compile("the disk is full|not enough free space")
+# About twice what each command needs, so that some trials end at every stage of it.
+MOST_FREE = {"add one": 2 << 20, "add many": 4 << 20, "add large": 3 * PACK, "purge": 2 << 20, "sync": 2 << 20}
+MOST_FREE |= {"rotate": 1 << 20, "join again": 2 << 20}
 ON_THE_REMOTE = ["sync", "rotate", "join again"]
 
 
@@ -75,6 +78,8 @@ def judge(operation: Operation, outcome: Outcome, has_landed: bool) -> None:
         raise Fault(f"{said}: {outcome.errors}")
     if outcome.status != 0 and not CAUSE.search(outcome.errors):
         raise Fault(f"{said}, and did not name the cause: {outcome.errors}")
+    if outcome.status == 1 and b'"phrase"' in outcome.output and "Keep the old phrase" not in outcome.errors:
+        raise Fault(f"{said}, and did not take back the phrase that it had shown: {outcome.errors}")
     if outcome.status == 1 and has_landed:
         raise Fault(f"{said}, though it made its change: {outcome.errors}")
 
@@ -83,11 +88,11 @@ def trial(world: World, kind: str, disk: Disk, round: int, log: Callable[[str], 
     """In turn, the disk has no room, a little, room for a few more files, or loses its room in mid-command."""
     random, device = world.random, world.first
     operation = OPERATIONS[kind](world, device)
-    most_pages = 3 * PACK // PAGE if kind == "add large" else 1024 if kind in ("add many", "add one") else 128
+    most_pages = MOST_FREE.get(kind, 64 << 10) // PAGE
     amount, unit, step = [
         (0, "pages", 0),
         (int(most_pages ** random.random()), "pages", 0),
-        (random.randrange(3), "pages", random.randint(1, 60 if operation.changes_key else 20)),
+        (random.randrange(3), "pages", random.randint(1, 80 if kind in ON_THE_REMOTE else 12)),
         (random.randrange(4), "files", 0),
         (random.randrange(most_pages), "pages", 0),
     ][round % 5]
@@ -108,7 +113,7 @@ def trial(world: World, kind: str, disk: Disk, round: int, log: Callable[[str], 
     disk.free()
     if operation.changes_key:
         reunite(world, operation, has_landed)
-    elif not has_landed or kind.startswith("add"):
+    elif not has_landed or operation.arguments[0] in ("add", "sync"):
         again = {name: new for name, new in operation.change.items() if world.model.latest().get(name) != new}
         complete(world, Operation(device, operation.arguments, again, operation.given))
     return outcome.status

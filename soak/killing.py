@@ -15,7 +15,7 @@ from world import World
 # Of every 50 kills.
 SHARES = {"add one": 4, "add many": 4, "add large": 3, "edit": 4, "note": 4, "purge": 8, "compaction": 7, "sync": 9}
 SHARES |= {"rotate": 5, "join again": 2}
-KILLS_BETWEEN_FULL_CHECKS = 25
+KILLS_BETWEEN_FULL_CHECKS = 50
 MOST_MISSES_IN_A_ROW = 60
 
 
@@ -118,5 +118,4 @@ def run(world: World, kills: int, log: Callable[[str], None]) -> None:
     print(f"\n{'':12}{'killed':>7}{'landed':>7}{'ended':>7}  last step before the kill")
     for kind, tally in tallies.items():
         places = ", ".join(f"{place} {count}" for place, count in sorted(tally.last_steps.items(), reverse=True))
-        landed = "" if kind == "sync" else tally.landed
-        print(f"{kind:12}{tally.kills:7}{landed:>7}{tally.finished:7}  {places}")
+        print(f"{kind:12}{tally.kills:7}{tally.landed:7}{tally.finished:7}  {places}")

@@ -83,7 +83,9 @@ def edit(world: World, device: Device, most: int = 5) -> Operation:
     """Two fields of several items, so that half an edit would show."""
     files, title = some_files(world, device, most), world.new_name()
     arguments = ["edit", *(world.ids[name] for name in files), "--title", title, "--set", f"revision={title}"]
-    return Operation(device, arguments, {name: replace(old, title=title, revision=title) for name, old in files.items()})
+    return Operation(
+        device, arguments, {name: replace(old, title=title, revision=title) for name, old in files.items()}
+    )
 
 
 def note(world: World, device: Device) -> Operation:
@@ -108,14 +110,22 @@ def purge(world: World, device: Device) -> Operation:
     return purging(world, device, list(some_files(world, device, 8)))
 
 
+def small_segments(device: Device) -> set[Path]:
+    return {path for path in (device.vault / "segments").iterdir() if path.stat().st_size < SMALL_SEGMENT}
+
+
 def compaction(world: World, device: Device) -> Operation:
     """An edit that fills the lowest tier. Those before it have done all other upkeep."""
     if device.ask("status")["awaited"]:
         for each in (world.other(device), device):
             world.sync(each)
     for _ in range(3 * FAN_IN):
+        before = small_segments(device)
         complete(world, edit(world, device, most=1))
-        if sum(path.stat().st_size < SMALL_SEGMENT for path in (device.vault / "segments").iterdir()) == FAN_IN - 1:
+        after = small_segments(device)
+        if len(before - after) >= FAN_IN - 1:
+            world.filler |= before & after  # A compaction takes all of the space's own.
+        if len(after - world.filler) == FAN_IN - 1:
             return edit(world, device, most=1)
     raise Fault(f"the small segments of {device.name} never come to {FAN_IN - 1}")
 
@@ -171,11 +181,13 @@ def perform(
     """
     device = operation.device
     before = device.phrase() if operation.arguments[0] == "device" else world.phrase
+    listed = world.listing(device) if operation.arguments[0] == "sync" else None
     outcome = device.attempt(operation.arguments, operation.given, interruption)
     if acknowledging and outcome.status not in acknowledging:
         raise Fault(f"`{operation.arguments[0]}` on {device.name} ended with {outcome.status}: {outcome.errors}")
     has_landed = operation.changes_key and settle_key(world, operation, outcome, before)
     listing = world.listing(device)
+    has_landed |= listed is not None and listed != listing
     if is_acknowledged(operation, outcome):
         acknowledge(world, operation)
         has_landed = True

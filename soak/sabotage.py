@@ -26,10 +26,11 @@ def undo(world: World, work: Callable[[], None]) -> None:
 
 
 def flip_a_bit(root: Path) -> None:
-    pack = max((root / "packs").glob("*/*"), key=lambda path: path.stat().st_size)
-    content = bytearray(pack.read_bytes())
-    content[len(content) // 2] ^= 1
-    pack.write_bytes(content)
+    """In every pack, since filler cannot be told from the space's own."""
+    for pack in (root / "packs").glob("*/*"):
+        content = bytearray(pack.read_bytes())
+        content[len(content) // 2] ^= 1
+        pack.write_bytes(content)
 
 
 def lose_a_write(world: World) -> None:
@@ -85,7 +86,7 @@ SABOTAGES: list[tuple[Callable[[World], None], str]] = [
     (make_half_an_edit, "revision=None"),
     (store_other_bytes, "gives other bytes"),
     (damage_the_vault, "`verify` on first ended with 4"),
-    (damage_the_remote, "`verify --remote remote`"),
+    (damage_the_remote, "`verify --remote"),
     (leave_plaintext, "there is plaintext"),
     (report_a_stored_change_as_failed, "though it made its change"),
 ]

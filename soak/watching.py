@@ -46,7 +46,9 @@ class Watch:
                 watch, mask, _, length = EVENT.unpack_from(events, offset)
                 offset += EVENT.size + length
                 if action := ACTIONS.get(mask & sum(ACTIONS)):
-                    step = Step(action, self.folders[watch], os.fsdecode(events[offset - length : offset].rstrip(b"\0")))
+                    step = Step(
+                        action, self.folders[watch], os.fsdecode(events[offset - length : offset].rstrip(b"\0"))
+                    )
                     if self.steps[-1:] != [step]:
                         self.steps.append(step)
 

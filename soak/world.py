@@ -28,6 +28,7 @@ class World:
         self.phrase = ""
         self.ids: dict[str, str] = {}
         self.scanned: set[tuple[Path, int, int]] = set()
+        self.filler: set[Path] = set()
         self.names_given = 0
 
     def device(self, name: str) -> Device:
@@ -103,7 +104,8 @@ class World:
             status = device.ask("status")
             if unsettled := [key for key in ("conflicts", "awaited", "trash", "damage") if status[key]]:
                 raise Fault(f"after syncing, {device.name} has {unsettled}: {status}")
-        self.random.choice(self.devices).run("verify", "--remote", "remote")
+        device = self.random.choice(self.devices)
+        device.run("verify", "--remote", device.ask("remote", "ls")[0]["name"])
         recovered = self.device("recovered")
         self.recover(recovered)
         self.require_all_content(recovered, *recovered.with_passphrase)

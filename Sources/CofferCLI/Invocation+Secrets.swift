@@ -1,5 +1,6 @@
 import CofferCrypto
 import CofferKit
+import CofferMessages
 import CofferStore
 import Glibc
 
@@ -55,8 +56,7 @@ extension Invocation {
         guard !bytes.isEmpty else {
             throw arguments.misuse("give the twelve words with --phrase-file or on standard input")
         }
-        // The words are ASCII, so without its zero bytes a file in UTF-16 reads the same.
-        return try RecoveryPhrase(typed: String(decoding: bytes.filter { $0 != 0 }, as: UTF8.self))
+        return try RecoveryPhrase(typed: String(decoding: bytes, as: UTF8.self))
     }
 
     func password() throws -> [UInt8]? {
@@ -73,14 +73,32 @@ extension Invocation {
         path.description == "-" ? File(descriptor: dup(STDIN_FILENO), path: path) : try Disk.real.openStream(path)
     }
 
-    /// A file's bytes, without one trailing line end or the mark that Windows editors put first.
+    /// A file's secret as it would be typed: UTF-16 becomes UTF-8, and a byte order mark and trailing line ends go.
     static func secret(in path: FilePath) throws -> [UInt8] {
         var bytes = try stream(at: path).readToEnd(limit: longestSecret)
         guard bytes.count <= longestSecret else {
             throw CofferError(.invalid, "\(path) is over 64 KiB, which is too long for a secret. Is it the right file?")
         }
+        if let narrow = narrowed(bytes) {
+            bytes.wipe()
+            bytes = narrow
+        }
         if bytes.starts(with: [0xef, 0xbb, 0xbf]) { bytes.removeFirst(3) }
-        if bytes.last == 0x0a { bytes.removeLast(bytes.dropLast().last == 0x0d ? 2 : 1) }
+        while bytes.last == 0x0a || bytes.last == 0x0d { bytes.removeLast() }
         return bytes
+    }
+
+    /// Nil unless the bytes are UTF-16. It goes through no `String`, which could not be wiped.
+    private static func narrowed(_ bytes: [UInt8]) -> [UInt8]? {
+        guard let wide = WideEncoding.detect(in: bytes), wide.width == 2, bytes.count % 2 == 0 else { return nil }
+        let units = stride(from: 0, to: bytes.count, by: 2).lazy.map {
+            UInt16(bytes[wide.isBigEndian ? $0 : $0 + 1]) << 8 | UInt16(bytes[wide.isBigEndian ? $0 + 1 : $0])
+        }
+        var narrow: [UInt8] = []
+        narrow.reserveCapacity(bytes.count * 2)
+        _ = transcode(units.makeIterator(), from: UTF16.self, to: UTF8.self, stoppingOnError: false) {
+            narrow.append($0)
+        }
+        return narrow
     }
 }

@@ -131,6 +131,17 @@ struct Invocation {
         return try work(Monitor(onProgress: bar.show, isCancelled: { Interruption.isRequested }))
     }
 
+    /// Runs what follows a change that is already made, so that a failure is not taken for "nothing changed".
+    func finishing(_ rest: () throws -> Exit) throws -> Exit {
+        do {
+            return try rest()
+        } catch let error as CofferError where Exit(error) == .failed {
+            console.say("coffer: \(error)")
+            console.say("What was done stays. `coffer sync` carries on.")
+            return .partly
+        }
+    }
+
     /// Prints a result as JSON if that was asked for, and otherwise for people.
     func output(_ json: @autoclosure () -> JSON, otherwise text: () throws -> Void) rethrows {
         if wantsJSON { console.print(json()) } else { try text() }

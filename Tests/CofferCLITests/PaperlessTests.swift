@@ -23,6 +23,16 @@ struct PaperlessTests {
             "original_filename": "scan.txt", "archive_serial_number": 42, "deleted_at": null}}
         """
 
+    @Test func aDateInAnotherFormIsNamedAndNotGuessed() throws {
+        let shell = try Shell()
+        try shell.scratch.write("e/originals/bill.txt", "abc")
+        try shell.scratch.write(
+            "e/manifest.json", "[\(Self.shared), \(Self.own.replacing("2024-02-29T23:00:00Z", with: "01/02/2024"))]")
+        let report = try shell.run("coffer import e --no-read --json", exits: 5, saying: #""01/02/2024" is not a date"#)
+        #expect(report.list("added").map { $0["date"] as? String } == [nil])
+        try shell.run(": > empty.enex && coffer import empty.enex", exits: 1, saying: "empty.enex is empty")
+    }
+
     @Test(arguments: ["folder", "zip", "split"])
     func anExportKeepsItsFilingAndItsText(layout: String) throws {
         let shell = try Shell()

@@ -53,6 +53,17 @@ struct TranscriptTests {
         try shell.run("coffer ls --passphrase-file pass")
     }
 
+    @Test func aSecretsFileGivesWhatWouldBeTypedHoweverItWasSaved() throws {
+        try Shell(bare: true).run(
+            #"""
+            printf 'cafÃ© horse
+
+' | iconv -f UTF-8 -t UTF-16 > saved && printf 'cafÃ© horse' > typed &&
+            coffer init \#(Shell.cheap) --passphrase-file saved | iconv -t UTF-16BE > phrase && coffer ls --passphrase-file typed &&
+            coffer recover --phrase-file phrase --new-passphrase-file <(printf 'second') && coffer ls --passphrase-file <(printf second)
+            """#)
+    }
+
     @Test func noVaultIsMadeWhosePhraseWasNotShownAndItsFolderIsPrivate() throws {
         let shell = try Shell(bare: true)
         try shell.run("mkdir -m 755 vault && coffer init --passphrase-file pass > /dev/full", exits: 1)

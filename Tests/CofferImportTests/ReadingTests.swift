@@ -17,6 +17,11 @@ struct ReadingTests {
         }
     }
 
+    @Test func carriageReturnsEndLinesOnlyWhereNothingElseDoes() {
+        #expect(TextFile.decode(Array("---\rtitle: a\r---\r".utf8)) == "---\ntitle: a\n---\n")
+        #expect(TextFile.decode(Array("10%\r20%\n".utf8)) == "10%\r20%\n")
+    }
+
     @Test func binaryIsNotText() {
         for seed in 1...50 { #expect(TextFile.decode(noise(1000, seed: seed)) == nil) }
         #expect(TextFile.decode([UInt8](repeating: 0, count: 64)) == nil)

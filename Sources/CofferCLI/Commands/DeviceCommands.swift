@@ -103,8 +103,8 @@ extension Command {
         let identity = try old?.identity() ?? .random()
         let name = try givenName ?? old?.settings()[Setting.deviceName.name] ?? vault.surroundings.hostName()
 
-        let report = try call.monitored { monitor in
-            func accept(_ invitation: Invitation) throws -> SyncReport {
+        return try call.monitored { monitor in
+            func accept(_ invitation: Invitation) throws -> Exit {
                 let space = try call.switchingKeys(in: vault) {
                     guard isRejoining else {
                         return try vault.join(
@@ -115,12 +115,15 @@ extension Command {
                         "This device has the new key, and brought along \(counted(carried, "change")) of its own.")
                     return space
                 }
-                if let cap { try space.set(Setting.sizeCap.name, to: cap) }
-                call.console.say(
-                    "Joined. The space can be searched as soon as its text has arrived, before its originals.")
-                let report = try space.sync(monitor: monitor)
-                try space.requireComplete()
-                return report
+                return try call.finishing {
+                    if let cap { try space.set(Setting.sizeCap.name, to: cap) }
+                    call.console.say(
+                        "Joined. The space can be searched as soon as its text has arrived, before its originals.")
+                    let report = try space.sync(monitor: monitor)
+                    try space.requireComplete()
+                    call.output(JSON(report)) {}
+                    return call.console.tell(report) == .done && report.awaited == 0 ? .done : .partly
+                }
             }
             guard let code else {
                 var invitation = Invitation(phrase: try call.phrase())
@@ -134,8 +137,6 @@ extension Command {
             call.console.say("Waiting for the other device to let \"\(name)\" in…")
             return try remotes.isEmpty ? newcomer.joinDirectly(accept) : accept(newcomer.join(through: remotes))
         }
-        call.output(JSON(report)) {}
-        return call.console.tell(report) == .done && report.awaited == 0 ? .done : .partly
     }
 }
 

@@ -122,14 +122,19 @@ extension Invocation {
             )
         }
         let passphrase = try newPassphrase(orCurrentFile: true)
-        let (space, report) = try monitored { monitor in
+        return try monitored { monitor in
             let space = try attend(
                 try vault.recover(
                     phrase: phrase, from: source, newPassphrase: passphrase, cost: cost(from: .standard) ?? .standard,
                     monitor: monitor))
-            if let cap { try space.set(Setting.sizeCap.name, to: cap) }
-            return (space, try space.receive(monitor: monitor))
+            return try finishing {
+                if let cap { try space.set(Setting.sizeCap.name, to: cap) }
+                return try tellOfRecovery(of: space, space.receive(monitor: monitor))
+            }
         }
+    }
+
+    private func tellOfRecovery(of space: Space, _ report: SyncReport) throws -> Exit {
         let (items, newest) = (try space.status().items, try space.newestWrite().map(Timestamp.text))
         output(
             JSON(report, adding: [("recovered", JSON(true)), ("items", JSON(items)), ("newest_write", JSON(newest))])

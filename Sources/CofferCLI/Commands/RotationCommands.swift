@@ -70,21 +70,32 @@ extension Invocation {
         }
         let phrase = RecoveryPhrase.random()
         try handOver(phrase)
-        let space = try switchingKeys(in: vault) { try vault.rotate(passphrase, to: phrase, removing: removed?.id) }
-        console.say("The key is rotated.")
-
-        var exit = Exit.done
-        if hasRemotes {
-            exit = console.tell(try monitored { try space.sync(monitor: $0) })
-            if exit == .done, !arguments.has(.keepOld),
-                try arguments.has(.yes) || Prompt()?.agrees(to: Self.deletionQuestion) == true
-            {
-                try space.retireOldKeys()
-                exit = console.tell(try monitored { try space.sync(monitor: $0) })
+        let space: Space
+        do {
+            space = try switchingKeys(in: vault) { try vault.rotate(passphrase, to: phrase, removing: removed?.id) }
+        } catch {
+            // A key that has been replaced refuses all use.
+            guard (try? old.status()) == nil else {
+                console.say("The key is NOT rotated. Keep the old phrase: the one just shown opens nothing.")
+                throw error
             }
+            console.say("coffer: \(CofferError(error))")
+            console.say("Keep both phrases until `coffer recovery show` has told you which is in use.")
+            return .partly
         }
+        console.say("The key is rotated.")
+        let exit = try hasRemotes ? finishing { try sendNewKey(of: space) } : .done
         try tellWhatRemains(after: space)
         return exit == .done ? .done : .partly
+    }
+
+    private func sendNewKey(of space: Space) throws -> Exit {
+        let exit = console.tell(try monitored { try space.sync(monitor: $0) })
+        guard exit == .done, !arguments.has(.keepOld),
+            try arguments.has(.yes) || Prompt()?.agrees(to: Self.deletionQuestion) == true
+        else { return exit }
+        try space.retireOldKeys()
+        return console.tell(try monitored { try space.sync(monitor: $0) })
     }
 
     private func tellWhatRemains(after space: Space) throws {

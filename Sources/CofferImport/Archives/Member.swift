@@ -57,7 +57,10 @@ struct Member {
     }
 
     func json() throws -> JSONValue {
-        guard let value = JSONValue(parsing: try text()) else { throw CofferError.damagedJSON }
+        let text = try text()
+        guard let value = JSONValue(parsing: text) else {
+            throw CofferError(.damaged, "\(CofferError.damagedJSON), at line \(JSONParser.faultyLine(in: text))")
+        }
         return value
     }
 

@@ -7,6 +7,7 @@ import CofferOTP
 enum Bitwarden: JSONCodeFormat {
     static let name = "Bitwarden"
     static let marks = ["encrypted", "passwordProtected"]
+    private static let mostRowsAboveHeader = 20
 
     static func recognises(_ json: JSONValue) -> Bool {
         json["passwordProtected"].exists || json["items"].elements.contains { $0["login"].exists }
@@ -28,14 +29,15 @@ enum Bitwarden: JSONCodeFormat {
         }
     }
 
-    /// Nil unless the text starts with Bitwarden's header, under any separator that a spreadsheet saves.
+    /// Nil unless Bitwarden's header is among the first rows, under any separator that a spreadsheet saves.
     static func records(inCSV text: String) throws -> [CodeRecord]? {
         let bytes = Array(text.utf8)
         for separator in ",;\t|".unicodeScalars {
             var rows = CSVRows(bytes, separator: separator)
-            var header = rows.next() ?? []
-            if header.first?.lowercased().hasPrefix("sep=") == true { header = rows.next() ?? [] }
-            header = header.map { $0.trimmed.lowercased() }
+            var header: [String] = []
+            for _ in 0...mostRowsAboveHeader where !header.contains("login_totp") {
+                header = (rows.next() ?? []).map { $0.trimmed.lowercased().replacing(" ", with: "_") }
+            }
             guard header.contains("login_totp") else { continue }
             var records: [CodeRecord] = []
             for row in rows {

@@ -39,6 +39,7 @@ extension CodeFile {
         guard bytes.count <= CodeImport.largestSource else {
             throw CofferError(.invalid, "it is larger than \(CodeImport.largestSource >> 20) MiB.")
         }
+        guard !bytes.isEmpty else { throw CofferError(.invalid, "it is empty. Export it again.") }
         if let records = try Stratum.records(inEncrypted: bytes, password: password) {
             self.init(Stratum.name, records)
         } else if let text = TextFile.decode(bytes), let file = try Self.read(text, manifest, password) {
@@ -65,6 +66,6 @@ extension CodeFile {
         guard start.hasPrefix("{") || start.hasPrefix("["),
             let format = jsonFormats.first(where: { $0.marks.contains { start.contains("\"\($0)\"") } })
         else { return nil }
-        throw CofferError.damagedExport(of: format.name)
+        throw CofferError.damagedExport(of: format.name, atLine: JSONParser.faultyLine(in: text))
     }
 }

@@ -9,8 +9,9 @@ extension CofferError {
     static let damagedBehindPassword = CofferError(
         .damaged, "the password is right, but the file is damaged. Export it again.")
 
-    static func damagedExport(of app: String) -> CofferError {
-        CofferError(.damaged, "this export from \(app) is damaged. Export it again.")
+    static func damagedExport(of app: String, atLine line: Int? = nil) -> CofferError {
+        let place = line.map { ": its JSON goes wrong at line \($0)" } ?? ""
+        return CofferError(.damaged, "this export from \(app) is damaged\(place). Export it again.")
     }
 
     /// Throws if a file's version is past the newest that is known, since a guess could make wrong codes unnoticed.

@@ -15,6 +15,13 @@ struct JSONParser {
         return value
     }
 
+    /// The line at which text that does not parse goes wrong.
+    static func faultyLine(in text: String) -> Int {
+        var parser = JSONParser(bytes: Array(text.utf8))
+        if parser.value(depth: 0) != nil { _ = parser.peek() }
+        return 1 + parser.bytes.prefix(parser.position).count { $0 == 0x0a }
+    }
+
     private mutating func value(depth: Int) -> JSONValue? {
         values += 1
         guard depth <= Self.deepestNesting, values <= Self.mostValues else { return nil }

@@ -1,10 +1,13 @@
 /// Text as other programs and editors save it.
 package enum TextFile {
-    /// Takes UTF-8 and UTF-16, with or without a byte order mark, and otherwise Windows-1252. CRLF becomes LF.
-    /// Nil if the bytes are not text.
+    /// Takes UTF-8 and UTF-16, with or without a byte order mark, and otherwise Windows-1252. CRLF becomes LF, as does
+    /// CR in a text with no LF. Nil if the bytes are not text.
     package static func decode(_ bytes: [UInt8]) -> String? {
         guard let text = characters(of: bytes), !isBinary(text) else { return nil }
         guard text.utf8.contains(0x0d) else { return text }
+        guard text.utf8.contains(0x0a) else {
+            return String(decoding: text.utf8.map { $0 == 0x0d ? 0x0a : $0 }, as: UTF8.self)
+        }
         var result: [UInt8] = []
         result.reserveCapacity(text.utf8.count)
         var previous: UInt8 = 0

@@ -21,7 +21,9 @@ struct ExportedSpace {
         self.source = source
         var foreign = "it has no \(Manifest.fileName)"
         for file in try source.manifests() {
-            if try !take(file) { foreign = "\(file.path.lastComponent) is not one of Coffer's manifests" }
+            guard try !take(file) else { continue }
+            let what = try file.stamp().size == 0 ? "empty" : "not one of Coffer's manifests"
+            foreign = "\(file.path.lastComponent) is \(what)"
         }
         guard !manifests.isEmpty else {
             throw CofferError(

@@ -62,8 +62,15 @@ extension Space {
     /// Exchanges facts and content with this device's remotes, and files the inbox's mail. One that fails does not stop the others.
     public func sync(_ options: SyncOptions = SyncOptions(), monitor: Monitor = Monitor()) throws -> SyncReport {
         try withPublicErrors {
-            let report = try SyncRun(storage, options: options, monitor: monitor).perform()
-            return try fileMail(after: report, options: options, monitor: monitor)
+            let run = SyncRun(storage, options: options, monitor: monitor)
+            do {
+                return try fileMail(after: run.perform(), options: options, monitor: monitor)
+            } catch let error as SystemError where error.isFullDisk && run.report.sent + run.report.received > 0 {
+                // What has moved stays, so this sync is partly done.
+                for session in run.sessions { run.fail(session, because: error) }
+                run.report.synced = []
+                return run.report
+            }
         }
     }
 
