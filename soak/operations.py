@@ -130,10 +130,14 @@ def compaction(world: World, device: Device) -> Operation:
     raise Fault(f"the small segments of {device.name} never come to {FAN_IN - 1}")
 
 
+def any_change(world: World, device: Device) -> Operation:
+    return OPERATIONS[world.random.choice(["add many", "edit", "note", "purge"])](world, device)
+
+
 def sync(world: World, device: Device) -> Operation:
     """There is something to send, and mostly something to receive."""
     for each in (world.other(device), device):
-        complete(world, world.random.choice([add_many, edit, note, purge])(world, each))
+        complete(world, any_change(world, each))
         if each is not device and world.random.random() < 0.7:
             world.sync(each)
     return Operation(device, ["sync"])
@@ -141,7 +145,7 @@ def sync(world: World, device: Device) -> Operation:
 
 def rotation(world: World, device: Device) -> Operation:
     """The other device has a change of its own to bring along."""
-    complete(world, world.random.choice([add_small, edit, note])(world, world.other(device)))
+    complete(world, any_change(world, world.other(device)))
     fetching = [] if world.random.random() < 0.25 else ["--no-fetch"]
     return Operation(device, ["rotate", "--yes", *fetching, *device.with_passphrase])
 
