@@ -79,26 +79,12 @@ extension Invocation {
         guard bytes.count <= longestSecret else {
             throw CofferError(.invalid, "\(path) is over 64 KiB, which is too long for a secret. Is it the right file?")
         }
-        if let narrow = narrowed(bytes) {
+        if let narrow = WideEncoding.utf8(fromUTF16: bytes) {
             bytes.wipe()
             bytes = narrow
         }
         if bytes.starts(with: [0xef, 0xbb, 0xbf]) { bytes.removeFirst(3) }
         while bytes.last == 0x0a || bytes.last == 0x0d { bytes.removeLast() }
         return bytes
-    }
-
-    /// Nil unless the bytes are UTF-16. It goes through no `String`, which could not be wiped.
-    private static func narrowed(_ bytes: [UInt8]) -> [UInt8]? {
-        guard let wide = WideEncoding.detect(in: bytes), wide.width == 2, bytes.count % 2 == 0 else { return nil }
-        let units = stride(from: 0, to: bytes.count, by: 2).lazy.map {
-            UInt16(bytes[wide.isBigEndian ? $0 : $0 + 1]) << 8 | UInt16(bytes[wide.isBigEndian ? $0 + 1 : $0])
-        }
-        var narrow: [UInt8] = []
-        narrow.reserveCapacity(bytes.count * 2)
-        _ = transcode(units.makeIterator(), from: UTF16.self, to: UTF8.self, stoppingOnError: false) {
-            narrow.append($0)
-        }
-        return narrow
     }
 }

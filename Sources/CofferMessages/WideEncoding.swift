@@ -21,6 +21,21 @@ package struct WideEncoding: Sendable {
         return best?.encoding
     }
 
+    /// Nil unless the bytes are UTF-16. They go through no `String`, so a secret among them can be wiped.
+    package static func utf8(fromUTF16 bytes: [UInt8]) -> [UInt8]? {
+        guard let wide = detect(in: bytes), wide.width == 2, bytes.count % 2 == 0 else {
+            return nil
+        }
+        var (input, narrow) = (bytes.makeIterator(), [UInt8]())
+        let units = AnyIterator<UInt16> {
+            guard let first = input.next(), let second = input.next() else { return nil }
+            return wide.isBigEndian ? UInt16(first) << 8 | UInt16(second) : UInt16(second) << 8 | UInt16(first)
+        }
+        narrow.reserveCapacity(bytes.count * 2)
+        _ = transcode(units, from: UTF16.self, to: UTF8.self, stoppingOnError: false) { narrow.append($0) }
+        return narrow
+    }
+
     /// 0 if `head` is not text in this encoding, and otherwise more the more certain it is.
     private func evidence(in head: [UInt8]) -> Int {
         let count = min(head.count, Self.sampleLength) / width

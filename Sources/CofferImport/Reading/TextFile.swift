@@ -44,7 +44,7 @@ package enum TextFile {
 
     private static let windowsExtras = Array("€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ".utf16)
 
-    private static func windows1252(_ byte: UInt8) -> UInt16 {
+    static func windows1252(_ byte: UInt8) -> UInt16 {
         (0x80...0x9f).contains(byte) ? windowsExtras[Int(byte) - 0x80] : UInt16(byte)
     }
 

@@ -44,14 +44,30 @@ struct TextStream {
         TextFile.decode(Array(bytes.prefix(Encoding(of: bytes).wholeLength(of: bytes))))
     }
 
-    /// Nil at the end. What is no character becomes U+FFFD.
+    /// An editor that saves as Windows-1252 leaves the declaration as it was, so bytes that are not UTF-8 are that.
+    private static func mended(_ bytes: [UInt8]) -> [UInt8] {
+        var (parser, input, rest, result) = (UTF8.ForwardParser(), bytes.makeIterator(), bytes[...], [UInt8]())
+        while true {
+            switch parser.parseScalar(from: &input) {
+            case .emptyInput: return result
+            case .valid(let scalar):
+                result += scalar
+                rest = rest.dropFirst(scalar.count)
+            case .error(let length):
+                result += String(decoding: rest.prefix(length).map(TextFile.windows1252), as: UTF16.self).utf8
+                rest = rest.dropFirst(length)
+            }
+        }
+    }
+
+    /// Nil at the end. In UTF-16, what is no character becomes U+FFFD.
     mutating func next() throws -> [UInt8]? {
         var bytes = try file.read(Self.pieceSize, at: offset)
         bytes.removeLast(bytes.count - encoding.wholeLength(of: bytes))
         guard !bytes.isEmpty else { return nil }
         offset += bytes.count
         switch encoding {
-        case .utf8: return Array(String(decoding: bytes, as: UTF8.self).utf8)
+        case .utf8: return String(validating: bytes, as: UTF8.self) == nil ? Self.mended(bytes) : bytes
         case .latin1: return Array(String(decoding: bytes.map(UInt16.init), as: UTF16.self).utf8)
         case .utf16(let isBigEndian):
             let units = stride(from: 0, to: bytes.count, by: 2).map { UInt16(bytes[$0]) << 8 | UInt16(bytes[$0 + 1]) }

@@ -141,7 +141,7 @@ final class Intake {
         guard file.size <= SourceFile.smallSize else {
             return Prepared(
                 arrival: arrival, status: file.status, type: try file.mediaType(), fingerprint: try file.fingerprint(),
-                content: .large(file), mayBeMailbox: try file.read(Mailbox.mark.count, at: 0) == Mailbox.mark)
+                content: .large(file), mayBeMailbox: Mailbox.start(in: try file.read(8, at: 0)) != nil)
         }
         let bytes = try file.read(file.size, at: 0)
         try file.requireUnchanged()
@@ -150,7 +150,7 @@ final class Intake {
             arrival: arrival, status: file.status,
             type: MediaType(sniffing: Array(bytes.prefix(MediaType.sniffLength))),
             fingerprint: SourceFile.fingerprint(size: bytes.count) { _, _ in bytes },
-            content: .sealed(blob, blob.seal(bytes)), mayBeMailbox: bytes.starts(with: Mailbox.mark))
+            content: .sealed(blob, blob.seal(bytes)), mayBeMailbox: Mailbox.start(in: bytes) != nil)
     }
 
     private func store(_ file: Prepared, unlessAmong stored: [ItemRecord]) throws {

@@ -4,8 +4,6 @@ import Glibc
 
 /// Finds where the messages of an mbox begin, a window at a time. It looks at nothing in them: a worker does that.
 struct Mailbox {
-    /// What every mailbox begins with.
-    static let mark = Array("From ".utf8)
     private static let window = 1 << 20
     /// How much is looked at on either side of a "From " line's start.
     private static let margin = 2048
@@ -14,11 +12,16 @@ struct Mailbox {
     let stamp: FileStamp
     private var (start, scanned) = (0, 1)
 
+    /// Where the first "From " is, if it opens the file or follows the byte order mark that an editor has put there.
+    static func start(in head: [UInt8]) -> Int? {
+        let start = head.starts(with: [0xef, 0xbb, 0xbf]) ? 3 : 0
+        return head[start...].starts(with: "From ".utf8) ? start : nil
+    }
+
     /// Nil unless the file begins as a mailbox does.
     init?(_ file: any ReadableFile) throws {
-        guard try file.bytes(Self.mark.count, at: 0) == Self.mark,
-            Self.beginsMessage(try file.bytes(Self.margin, at: 0), at: 0)
-        else { return nil }
+        let head = try file.bytes(Self.margin, at: 0)
+        guard let first = Self.start(in: head), Self.beginsMessage(head, at: first) else { return nil }
         (self.file, stamp) = (file, try file.stamp())
     }
 

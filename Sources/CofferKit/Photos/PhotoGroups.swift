@@ -1,3 +1,4 @@
+import CofferMessages
 import CofferReader
 import CofferStore
 import Glibc
@@ -122,8 +123,9 @@ struct PhotoGroups {
     /// Nil unless it has the words of its format. Nothing is parsed here: that is for the worker.
     private func content(ofSidecar path: FilePath, _ role: MediaName.Role?) -> [UInt8]? {
         guard let file = try? SourceFile(opening: { try disk.open(path) }), file.size <= ReadingLimits.sidecarBytes,
-            let start = try? file.read(min(file.size, 1 << 16), at: 0)
+            let saved = try? file.read(min(file.size, 1 << 16), at: 0)
         else { return nil }
+        let start = WideEncoding.utf8(fromUTF16: saved) ?? saved
         let marks = role == .xmp ? ["adobe:ns:meta/", "22-rdf-syntax-ns#"] : ["\"photoTakenTime\"", "\"geoData\""]
         return marks.contains(where: start.holds) ? start : nil
     }

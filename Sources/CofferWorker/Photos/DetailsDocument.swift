@@ -12,13 +12,19 @@ struct DetailsDocument: Document {
             outline.capture = Capture(exif: bytes)
         } else if bytes.count > ReadingLimits.sidecarBytes {
             throw WorkerFault.damaged
-        } else if let brace = bytes.prefix(64).firstIndex(of: UInt8(ascii: "{")) {
-            outline.capture = try JSONDecoder().decode(Takeout.self, from: Data(bytes[brace...])).capture
         } else {
-            guard let packet = XMPPacket(bytes) else { throw WorkerFault.damaged }
-            outline.capture = packet.capture
+            let saved = Array(bytes)
+            outline.capture = try (WideEncoding.utf8(fromUTF16: saved) ?? saved).withUnsafeBytes(capture)
         }
         return outline
+    }
+
+    private func capture(inSidecar bytes: UnsafeRawBufferPointer) throws -> Capture {
+        if let brace = bytes.prefix(64).firstIndex(of: UInt8(ascii: "{")) {
+            return try JSONDecoder().decode(Takeout.self, from: Data(bytes[brace...])).capture
+        }
+        guard let packet = XMPPacket(bytes) else { throw WorkerFault.damaged }
+        return packet.capture
     }
 
     func text(ofPage index: Int, recognizer: PageRecognizer) -> PageText { PageText(text: "") }
