@@ -64,7 +64,12 @@ class World:
 
     def listing(self, device: Device, *options: str) -> Listing:
         listing: Listing = {}
-        for item in device.ask("ls", *options):
+        items = device.ask("ls", *options)
+        # A sync that is cut short can bring an edit ahead of its item, which shows as a file with no name.
+        whole = [item for item in items if item["name"] or item["kind"] == "note"]
+        if len(whole) < len(items) and not device.ask("status", *options)["awaited"]:
+            raise Fault(f"{device.name} has an item with no name, and awaits nothing")
+        for item in whole:
             name = item["name"] or item["title"]
             if name in listing:
                 raise Fault(f"{device.name} has {name} twice")
