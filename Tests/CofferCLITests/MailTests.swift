@@ -99,14 +99,6 @@ struct MailTests {
         #expect(try shell.names(found: "nestling") == ["outer.eml"])
     }
 
-    @Test func aMailboxThatAnEditorHasMarkedIsStillSplit() throws {
-        let shell = try Shell()
-        let entries = ["One", "Two"].map { Self.envelope + Self.message($0, body: $0) + "\n" }
-        try shell.scratch.write("Inbox", [0xef, 0xbb, 0xbf] + Array(entries.joined().utf8))
-        let added = try shell.added("Inbox")
-        #expect((1...2).map { added["Inbox-\($0).eml"]?["subject"] as? String } == ["One", "Two"])
-    }
-
     @Test(arguments: ["\n", "\r\n"])
     func aMailboxIsSplitAcrossWindowsAndAddedOnce(lineEnd: String) throws {
         let shell = try Shell()

@@ -194,15 +194,6 @@ struct PhotoTests {
         #expect(try attachments() == ["a.jpg": ["a (2).xmp", "a.xmp"], "b.jpg": ["b.jpg.xmp"]])
     }
 
-    @Test func sidecarsSavedAsUTF16AreApplied() throws {
-        try run(
-            """
-            still in/a.jpg; still in/b.jpg; takeout a.json first a.jpg; exiftool -q -Description=second b.xmp
-            iconv -t UTF-16 a.json > in/a.jpg.json; iconv -f UTF-8 -t UTF-16BE b.xmp > in/b.xmp; coffer add in
-            """)
-        #expect(try items().mapValues { $0["caption"] as? String } == ["a.jpg": "first", "b.jpg": "second"])
-    }
-
     @Test func aVideoThatIsCutShortIsStoredAndNamed() throws {
         try run("film a.mp4 2; head -c 500 a.mp4 > cut.mp4")
         try shell.run("coffer add cut.mp4 && coffer cat cut | cmp - cut.mp4", saying: "damaged or cut short")

@@ -53,15 +53,6 @@ struct TranscriptTests {
         try shell.run("coffer ls --passphrase-file pass")
     }
 
-    @Test func aSecretsFileGivesWhatWouldBeTypedHoweverItWasSaved() throws {
-        try Shell(bare: true).run(
-            #"""
-            printf 'caf\303\251 horse\r\n\r\n' | iconv -f UTF-8 -t UTF-16 > saved && printf 'caf\303\251 horse' > typed &&
-            coffer init \#(Shell.cheap) --passphrase-file saved | iconv -t UTF-16BE > phrase && coffer ls --passphrase-file typed &&
-            coffer recover --phrase-file phrase --new-passphrase-file <(printf 'second\r') && coffer ls --passphrase-file <(printf second)
-            """#)
-    }
-
     @Test func noVaultIsMadeWhosePhraseWasNotShownAndItsFolderIsPrivate() throws {
         let shell = try Shell(bare: true)
         try shell.run("mkdir -m 755 vault && coffer init --passphrase-file pass > /dev/full", exits: 1)

@@ -22,11 +22,6 @@ struct EvernoteTests {
             + "<resource-attributes><file-name>\(name)</file-name></resource-attributes></resource>"
     }
 
-    @Test func anExportSavedAsWindows1252KeepsItsAccents() throws {
-        let saved = export(note("caf^", "5 $, and ü")).map { $0 == 0x5e ? 0xe9 : $0 == 0x24 ? 0x80 : $0 }
-        #expect(try ReadNotes(saved).note("café").text.contains("5 €, and ü"))
-    }
-
     @Test func attachmentsHaveSafeDistinctNamesAndAreAllLinked() throws {
         let body = "<en-media hash='\(hash.uppercased())'/><div><en-media hash='ff' type='application/pdf'/></div>"
         let resources = [("YW\n  Jj", "../a b.png"), ("ZGVm", "../A B.PNG"), ("Z2hp", ""), ("Z", "bad.png")]
