@@ -72,6 +72,12 @@ def leave_plaintext(world: World) -> None:
     check(world)
 
 
+def waste_space(world: World) -> None:
+    with (world.remote / "waste").open("wb") as file:
+        file.truncate(1 << 30)
+    world.check_everything()
+
+
 def report_a_stored_change_as_failed(world: World) -> None:
     operation = note(world, world.first)
     outcome, has_landed = perform(world, operation, None)
@@ -88,6 +94,7 @@ SABOTAGES: list[tuple[Callable[[World], None], str]] = [
     (damage_the_vault, "`verify` on first ended with 4"),
     (damage_the_remote, "`verify --remote"),
     (leave_plaintext, "there is plaintext"),
+    (waste_space, "has grown"),
     (report_a_stored_change_as_failed, "though it made its change"),
 ]
 

@@ -104,6 +104,7 @@ class World:
             device.run("audit", "verify")
         for device in self.devices * 2:
             self.sync(device)
+        self.require_modest_size()
         for device in self.devices:
             self.require_all_content(device)
             status = device.ask("status")
@@ -117,6 +118,13 @@ class World:
         shutil.rmtree(recovered.vault.parent)
         self.require_no_plaintext()
         self.model.deal([device.name for device in self.devices], self.random)
+
+    def require_modest_size(self) -> None:
+        """It leaves room for a copy by each device, and for transfers that were cut."""
+        live = sum(version.size for version in self.model.latest().values())
+        stored = sum(path.stat().st_size for path in self.remote.rglob("*"))
+        if stored > 4 * live + (128 << 20):
+            raise Fault(f"the remote has grown to {stored} bytes, for {live} bytes of items")
 
     def require_all_content(self, device: Device, *options: str) -> None:
         latest, listing = self.model.latest(), self.listing(device, *options)

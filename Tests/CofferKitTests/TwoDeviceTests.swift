@@ -26,6 +26,26 @@ struct TwoDeviceTests {
         }
     }
 
+    @Test func repackingOnBothDevicesAgainAndAgainLeavesTwoCopiesAtMost() throws {
+        let first = try Fixture()
+        let paths = try (0..<9).map { try first.scratch.write("file\($0).bin", noise(3000, seed: $0)) }
+        var ids = try first.space.add(paths).added.map(\.id)
+        let second = try Fixture(copying: first)
+        while ids.count > 1 {
+            for device in [first, second] { try device.space.purge([ids.removeLast()]) }
+            for (one, other) in [(first, second), (second, first)] { try one.receive(from: other) }
+            for device in [first, second] { device.space.storage.tidy() }
+        }
+        for device in [first, second] {
+            let copies: [BlobLocation] = try device.space.storage.read { index in
+                guard let blob = try index.record(ids[0])?.original else { return [] }
+                return try index.locations(of: blob.id, includingDead: false)
+            }
+            #expect((1...2).contains(copies.count))
+            try device.expectSound()
+        }
+    }
+
     @Test func differentFieldsBothApplyAndTagsMergeAsSets() throws {
         try diverge {
             try $0.edit($1) { ($0.title, $0.addedTags, $0.removedTags) = ("Lease", ["a"], ["old"]) }

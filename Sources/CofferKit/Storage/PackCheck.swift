@@ -33,6 +33,25 @@ struct PackCheck: Sendable {
         }
     }
 
+    /// Writes the live ranges that are not among those `copied` already, verified, and adds them to those.
+    func copy(from source: any PackSource, to writer: PackWriter, except copied: inout [Blob.ID: [Range<Int>]]) throws {
+        for (blob, range, locations) in extents {
+            var parts = [range]
+            for done in copied[blob.id] ?? [] {
+                parts = parts.flatMap {
+                    [$0.clamped(to: 0..<done.lowerBound), $0.clamped(to: done.upperBound..<Int.max)]
+                }
+                parts.removeAll { $0.isEmpty }
+            }
+            for part in parts {
+                try BlobReader(blob, at: locations, in: source).readSealed(part) {
+                    try writer.append($0, of: blob.id, at: $1)
+                }
+            }
+            copied[blob.id, default: []] += parts
+        }
+    }
+
     /// Whether everything live in the pack can be had from a source: from anywhere, or from packs that are not dead.
     func isCovered(by source: any PackSource, includingDead: Bool) throws -> Bool {
         try Self.succeeds { try read(from: source, includingDead: includingDead) { _, _, _ in } }

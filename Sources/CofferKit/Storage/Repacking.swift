@@ -11,6 +11,9 @@ struct Repacking {
     /// The packs that must wait for a sync, because they or their replacements are not on this device.
     private(set) var deferred: [ObjectName] = []
 
+    /// What this run has written. Two devices that repack at once each make a copy, and were every copy copied again,
+    /// the space would double each time. Another device's copy is never relied on, since it may rely on this one's.
+    private var copied: [Blob.ID: [Range<Int>]] = [:]
     private let state: State
     private let source: any PackSource
     private let hasRemotes: Bool
@@ -64,7 +67,7 @@ struct Repacking {
                 }
                 let writer = writers[check.pack.role] ?? state.storage.packWriter(check.pack.role)
                 writers[check.pack.role] = writer
-                try check.read(from: source, includingDead: true, writer.append)
+                try check.copy(from: source, to: writer, except: &copied)
             }
             freed.append(name)
         }
