@@ -7,7 +7,7 @@ PROGRAMS ?= $(RELEASE)
 PARTS ?= client relay
 PLAYWRIGHT := .build/tools/playwright
 
-.PHONY: build demo test test-relay test-compatibility test-browser test-ai simulate lint bench programs install uninstall deb test-deb clean
+.PHONY: build demo test test-relay test-compatibility test-browser test-ai simulate soak lint bench programs install uninstall deb test-deb clean
 
 build:
 	@scripts/install-packages.sh build
@@ -57,6 +57,10 @@ bench: build
 	@scripts/install-packages.sh bench
 	@scripts/install-playwright.sh
 	$(PLAYWRIGHT)/bin/python bench/run.py $(RELEASE) $(ONLY)
+
+soak: build
+	@scripts/install-packages.sh soak
+	python3 soak/run.py $(RELEASE) $(if $(KILLS),--kills $(KILLS)) $(if $(SEED),--seed $(SEED)) $(if $(ONLY),--only $(ONLY))
 
 # Under sudo this only checks: root may have no Swift, and what it built would stand in the way of the next build.
 programs:

@@ -19,7 +19,7 @@ struct PreparedFile {
         status = file.status
         guard file.size <= SourceFile.smallSize else {
             (type, fingerprint, content) = (try file.mediaType(), try file.fingerprint(), .large(file))
-            mayBeMailbox = try file.read(Mailbox.mark.count, at: 0) == Mailbox.mark
+            mayBeMailbox = Mailbox.start(in: try file.read(8, at: 0)) != nil
             return
         }
         let bytes = try file.read(file.size, at: 0)
@@ -27,7 +27,7 @@ struct PreparedFile {
         let blob = Blob(length: bytes.count)
         type = MediaType(sniffing: bytes)
         fingerprint = SourceFile.fingerprint(size: bytes.count) { _, _ in bytes }
-        (content, mayBeMailbox) = (.sealed(blob, blob.seal(bytes)), bytes.starts(with: Mailbox.mark))
+        (content, mayBeMailbox) = (.sealed(blob, blob.seal(bytes)), Mailbox.start(in: bytes) != nil)
     }
 }
 
