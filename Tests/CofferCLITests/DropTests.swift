@@ -56,6 +56,17 @@ struct DropTests {
         #expect(try shell.run(watch).array.count == 1 && shell.titles(on: "a") == ["s", "s", "scan"])
     }
 
+    @Test func norDoesItAfterRotationsWhetherTheVaultIsLockedOrNot() throws {
+        let shell = try Shell.devices()
+        let watch = "watch scans --once --settle 1"
+        for name in ["first", "second"] {
+            try shell.run("mkdir -p scans && echo \(name) > scans/\(name).txt && a \(watch) && a purge \(name) --yes")
+            try shell.run("a rotate --yes")
+        }
+        try shell.run("echo new > scans/new.txt && coffer --vault a \(watch) && a drop && a \(watch)")
+        #expect(try shell.titles(on: "a") == ["lease", "new", "scan"])
+    }
+
     @Test func aLockedWatchDropsAndRemovesNothingUntilItCanReadTheCopyBack() throws {
         let shell = try Shell.devices()
         let watch = "watch scans --once --settle 1 --remove"

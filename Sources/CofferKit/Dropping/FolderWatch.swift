@@ -132,7 +132,7 @@ public struct FolderWatch {
     {
         // What was dropped comes first, or it would be there twice.
         if try !DropBox(vault: vault).waiting().isEmpty { try space.fileDrops(monitor: monitor) }
-        let id = space.id(forOrigin: Array((slip.origin ?? "").utf8))
+        let id = try space.id(forOrigin: Array((slip.origin ?? "").utf8))
         var isNew = false
         var item = try space.withState { state in
             try state.listing(of: [state.index.entry(.item(id)).text(.takenAs).flatMap(Item.ID.init) ?? id]).first

@@ -41,10 +41,15 @@ extension Space {
         }
     }
 
-    /// An id that is the same whenever one file is taken, so that a second try adds nothing.
-    func id(forOrigin origin: [UInt8]) -> Item.ID {
-        let digest = keys.root.derived(for: Context("origin", id: SHA256.hash(origin))).bytes.withBytes { Array($0) }
-        return Item.ID(value: Identifier(derivedFrom: Context("taken", id: digest)))
+    /// An id that is the same whenever one file is taken, so that a second try adds nothing. It comes from the name
+    /// key, since a rotation keeps the earlier ones: what was taken under one of those keeps the id that it got.
+    func id(forOrigin origin: [UInt8]) throws -> Item.ID {
+        func id(under key: SecretKey) -> Item.ID {
+            let digest = key.derived(for: Context("origin", id: SHA256.hash(origin))).bytes.withBytes { Array($0) }
+            return Item.ID(value: Identifier(derivedFrom: Context("taken", id: digest)))
+        }
+        let earlier = try storage.read { try $0.entry(.space).earlierNameKeys }.map { id(under: $0) }
+        return try earlier.first(where: hasEverHeld) ?? id(under: keys.nameSecret)
     }
 
     /// Whether the item is there or was purged.
@@ -115,7 +120,7 @@ extension Space {
             + [Assignment(.name, name), Assignment(.modified, modified / 1_000_000)]
         // An age file's header has a random share, and so tells it from every other.
         let origin = try slip.origin.map { Array($0.utf8) } ?? vault.disk.open(path).read(4096, at: 0)
-        let item = NewItem(source: path.description, values: values, id: id(forOrigin: origin))
+        let item = NewItem(source: path.description, values: values, id: try id(forOrigin: origin))
         return Arrival(item: item, size: try file.stamp().size) { [file] in file }
     }
 }

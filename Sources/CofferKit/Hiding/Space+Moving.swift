@@ -42,9 +42,9 @@ extension Space {
         for record in records {
             _ = try rules.release(record, by: .viewing)
             // The same again after a crash, and unlike its id here to anyone without the other space's key.
-            var id = other.id(forOrigin: record.entry.subject.bytes + record.entry.facts.flatMap(\.version.bytes))
+            var id = try other.id(forOrigin: record.entry.subject.bytes + record.entry.facts.flatMap(\.version.bytes))
             while try other.storage.read({ try $0.entry(.item(id)).isPurged }) {
-                id = other.id(forOrigin: id.value.bytes)
+                id = try other.id(forOrigin: id.value.bytes)
             }
             let values =
                 try other.hasEverHeld(id)
