@@ -62,7 +62,7 @@ struct CodeCommandTests {
             #expect(try listed(other, in: shell, keys: keys) == listed("coffer", in: shell, keys: keys), "\(export)")
         }
         try shell.run("coffer code import a.json --password-file pass", exits: 3, saying: "password")
-        try shell.run("coffer code export --to uris --format uri --passphrase-file pass", exits: 1, saying: "exists")
+        try shell.run("coffer code export --to uris --format uri", exits: 1, saying: "exists")
         try shell.run("coffer export --to plain && ! grep -r JBSW plain", saying: "Left out the code")
     }
 

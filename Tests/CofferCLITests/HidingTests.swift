@@ -38,6 +38,17 @@ struct HidingTests {
             "\(lines[0].difference(from: lines[1]))")
     }
 
+    @Test func settingAndTestingPassphrasesWarnsBeforeTheTriesRunOut() throws {
+        let shell = try shellWithHiddenSpace()
+        let both = "--passphrase-file pass --new-passphrase-file duress"
+        for verb in ["set", "test"] {
+            #expect(try !shell.run("coffer duress \(verb) \(both)").errors.contains("a try"))
+        }
+        try shell.run("coffer duress test \(both)", saying: "only one is left")
+        try shell.run("coffer duress test \(both)", saying: "every passphrase is refused")
+        try shell.run("coffer ls --passphrase-file pass", exits: 3, saying: "too many tries")
+    }
+
     @Test func aHiddenSpacesIndexIsInMemoryUntilTheLock() throws {
         let shell = try shellWithHiddenSpace()
         let (listing, stay) = (

@@ -49,7 +49,9 @@ struct InboxTests {
 
         // Two devices that file one letter before either has synced make one item of it.
         try shell.recover("b", from: relay.url)
-        try shell.run("for device in a b; do $device inbox accept \(ids["Stranger"] ?? ""); done; a sync && b sync")
+        try shell.run("for device in a b; do $device inbox accept \(ids["Stranger"] ?? ""); done")
+        try shell.run("a sync", saying: "1 message held")
+        try shell.run("b sync")
         #expect(try shell.counts("a sync")[3] == 0)
         try shell.run(
             "a inbox discard \(ids["Forged"] ?? "") && a inbox senders --policy approved --remove @bank.example")

@@ -37,6 +37,19 @@ struct ProtectionTests {
         try shell.run("coffer reveal --passphrase-file pass && coffer cat passport")
     }
 
+    @Test func markingAFolderThatHoldsNothingWarnsAndNoGuessFindsAProtectedItemsFolder() throws {
+        let shell = try Shell()
+        try shell.run("mkdir -p Documents/Health && echo pills > Documents/Health/a.txt && coffer add Documents")
+        try shell.run("coffer mark --folder Health", saying: "no item was in or below")
+        try shell.run("coffer mark --folder Doctor --password-file pass --passphrase-file pass", saying: "no item was")
+        #expect(try !shell.run("coffer mark --folder documents/health").errors.contains("Warning"))
+        for folder in ["Documents/Health", "Documents/Absent"] {
+            try shell.run("coffer mark --folder \(folder) --privileged", saying: "no unprotected item was")
+            try shell.run("coffer folder pin \(folder)", exits: 3, saying: "look for the folder")
+        }
+        try shell.run("coffer folder pin Documents/Health --passphrase-file pass")
+    }
+
     @Test func whatWouldMisleadOrDestroyUnaskedAsks() throws {
         let shell = try shellWithPassport()
         try shell.run(

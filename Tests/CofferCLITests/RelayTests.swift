@@ -18,6 +18,42 @@ struct RelayTests {
         try shell.run("c link ls", exits: 1, saying: "needs a relay")
     }
 
+    @Test func aSpaceFromABackupFileFindsItsLinksAndInboxAgainAndACopyOfACheckpointDoesNot() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        try shell.run("a inbox on > address && a link create lease --expires 1h && a backup file")
+        try shell.recover("b", from: "file")
+        try shell.run("b link ls", exits: 1, saying: "coffer remote add relay \(relay.url)")
+        try shell.run("b remote add relay $(cat url) && b sync && b inbox address | cmp - address")
+        #expect(try shell.run("b link ls --json").array.count == 1)
+
+        try shell.run("a remote add usb $PWD/usb --backup && a sync")
+        try shell.recover("c", from: "usb --as-of 2100-01-01")
+        try shell.run("c link ls", exits: 1, saying: "--invite-file")
+    }
+
+    @Test func aHiddenSpaceThatDuressErasedComesBackFromItsRelayWithTheMailThatWaited() throws {
+        let relay = try RelayServer.shared.get()
+        let shell = try Shell.devices(on: relay)
+        let hidden = "coffer --vault a --passphrase-file hidden"
+        try shell.run("echo 'under the floor' > hidden && echo 'hand it over' > duress")
+        try shell.run(
+            "a space create --new-passphrase-file hidden > words && a move lease --new-passphrase-file hidden")
+        try shell.run("echo \(relay.invite()) | \(hidden) remote add own $(cat url) --invite-file -")
+        try shell.run("\(hidden) inbox on > address && \(hidden) sync && a duress set --new-passphrase-file duress")
+        try shell.run("cp duress pass && a ls")
+        try shell.run("\(hidden) ls", exits: 3)
+
+        try shell.writeMail("Late", from: "ann@good.example")
+        try shell.run("post $(cat address) < Late")
+        try shell.run(
+            "coffer recover --vault a --from $(cat url) --phrase-file words --new-passphrase-file hidden",
+            saying: "a hidden space")
+        try shell.run("\(hidden) sync && \(hidden) verify && a sync && a verify")
+        #expect(try shell.run("\(hidden) ls --json").titles.sorted() == ["Late", "lease"])
+        #expect(try shell.titles(on: "a") == ["scan"])
+    }
+
     @Test func rotationShutsOutADeviceAndTheOthersPairAgainThroughTheRelay() throws {
         let relay = try RelayServer.shared.get()
         let shell = try Shell.devices(on: relay)

@@ -40,6 +40,8 @@ extension Command {
         guard !arguments.has(.copySecret) || format == "uri" && target == nil else {
             throw arguments.misuse("--copy is for URIs alone")
         }
+        let drawsCodes = format == "google" || format == "qr"
+        if let target, !drawsCodes { try call.vault().requireFree(target) }
         let (space, confirmation) = try call.confirmedSpace()
         let ids =
             try arguments.words.isEmpty ? nil : [space.code(named: arguments.words.joined(separator: " ")).item.id]
@@ -56,7 +58,6 @@ extension Command {
         let document =
             try format == "aegis"
             ? CodeExport.aegis(entries, password: call.aegisPassword()) : Array(links.map { $0 + "\n" }.joined().utf8)
-        let drawsCodes = format == "google" || format == "qr"
         if let target, drawsCodes {
             for (number, link) in links.enumerated() {
                 files.append(target / "\(format)-\(number + 1)-of-\(links.count).png")

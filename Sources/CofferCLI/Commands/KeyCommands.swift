@@ -74,6 +74,7 @@ extension Command {
         let old = try call.passphrase(prompt: "Current passphrase: ")
         try vault.changePassphrase(from: old, to: call.newPassphrase(orCurrentFile: false), cost: cost)
         call.output(["changed": JSON(true)]) { call.console.say("The passphrase is changed.") }
+        try vault.warningOfFewTries().map { call.console.say($0) }
         return .done
     }
 

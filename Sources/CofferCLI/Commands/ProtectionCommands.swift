@@ -52,6 +52,7 @@ extension Command {
             try space.setPassword(
                 password ?? call.newPassphrase(orCurrentFile: false, called: "The folder's new password"),
                 ofFolder: folder)
+            try space.vault.warningOfFewTries().map { call.console.say($0) }
         }
         call.output(["folder": JSON(folder), "mark": JSON(mark?.description ?? "password")]) {
             call.console.say(

@@ -31,6 +31,7 @@ extension Command {
             Beyond a few megabytes its files stand out: `coffer filler SIZE` gives them more cover.
             Give it remotes of its own. File times, or two looks at the disk, can still give it away.
             """)
+        try space.vault.warningOfFewTries().map { call.console.say($0) }
         return .done
     }
 
@@ -117,6 +118,7 @@ extension Command {
             erases every other space on this device, and only their remotes and phrases bring them back.
             Copies of the vault's folder that were made earlier are beyond it.
             """)
+        try vault.warningOfFewTries().map { call.console.say($0) }
         return .done
     }
 
@@ -134,6 +136,7 @@ extension Command {
             passphrase, candidate: call.secondPassphrase(prompt: "Duress passphrase to test: "))
         call.output(["duress": JSON(isDuress)]) {}
         call.console.say("That is\(isDuress ? "" : " not") this space's duress passphrase. Nothing was erased.")
+        try vault.warningOfFewTries().map { call.console.say($0) }
         return isDuress ? .done : .locked
     }
 

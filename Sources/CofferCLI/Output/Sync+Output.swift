@@ -18,7 +18,7 @@ extension SyncStatus.RemoteStatus {
 extension Device {
     var summary: String {
         let parts = [
-            isThis ? "this device" : nil, lastWrite.map { "last wrote \(Timestamp.text($0))" },
+            isThis ? "this device" : nil, lastWrite.map { "last wrote \(Timestamp.text($0))" } ?? "no write seen yet",
             mustJoinAgain ? "must join again" : nil,
         ]
         return parts.compactMap { $0 }.joined(separator: ", ")

@@ -101,11 +101,18 @@ extension Manifest.Header {
 }
 
 extension Vault {
-    /// Writes one file that the user has asked for, for this user alone. It replaces none.
-    package func writeExported(_ bytes: [UInt8], to path: FilePath) throws {
+    /// Throws if `writeExported` would refuse the path, so that nobody types a password in vain.
+    package func requireFree(_ path: FilePath) throws {
         try withPublicErrors {
             try requireOutside(path)
             guard try disk.status(of: path, followingLinks: false) == nil else { throw CofferError.nameTaken(path) }
+        }
+    }
+
+    /// Writes one file that the user has asked for, for this user alone. It replaces none.
+    package func writeExported(_ bytes: [UInt8], to path: FilePath) throws {
+        try requireFree(path)
+        try withPublicErrors {
             try disk.makeFolder(path.parent)
             try StagedFile.write(bytes, to: path, replacing: false, on: disk)
         }

@@ -35,7 +35,7 @@ struct Filing {
         let cells = text.split(whereSeparator: \.isNewline).prefix(30).flatMap {
             $0.replacing("\t", with: "  ").split(separator: "  ")
         }
-        .map { String($0.drop { $0 == "#" }).trimmed }.filter { cell in
+        .map { String($0.drop { "#@*•■●|>_".contains($0) }).trimmed }.filter { cell in
             // Letters of several scripts in one line are a scan's noise.
             let scripts = Set(cell.unicodeScalars.filter(\.properties.isAlphabetic).map { $0.value < 0x250 })
             return (3...70).contains(cell.count) && cell.first?.isLowercase == false && scripts.count == 1

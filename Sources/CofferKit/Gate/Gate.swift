@@ -54,6 +54,17 @@ struct Gate {
         }
     }
 
+    /// Nil while a wrong passphrase would still leave a try.
+    func shortage() throws -> String? {
+        let tries = try vault.whileLocked { try read().present }
+        guard tries.left <= 1 else { return nil }
+        let wait = counted(tries.minutesToNext(uptime: clock.uptime), "minute")
+        return "Warning: setting or testing a passphrase uses a try, and "
+            + (tries.left == 1
+                ? "only one is left. The next comes back in \(wait)."
+                : "none is left. For \(wait) every passphrase is refused, a duress one too.")
+    }
+
     enum PhraseOwner {
         case first, another
 

@@ -40,6 +40,25 @@ extension State {
         return release
     }
 
+    /// Whether an item that is not withheld is in or below a folder. It tells nothing of where the others are.
+    func showsItems(inOrBelow folder: String) throws -> Bool {
+        try index.ids(inOrBelow: folder).contains { try !rules.listing(index.existingRecord($0)).isWithheld }
+    }
+
+    /// Comes before saying whether a folder exists. Otherwise a guess would show which folder a protected item is in.
+    func requireMayLook(forFolder folder: String) throws {
+        guard try !showsItems(inOrBelow: folder), try index.withheldCount(rules, inTrash: false) > 0 else { return }
+        try rules.require([.protected], to: "look for the folder \"\(folder)\"")
+    }
+
+    /// A mistyped folder takes a mark like any other, and would leave the one that was meant unprotected.
+    func warningOfEmpty(folder: String) throws -> String? {
+        guard try !showsItems(inOrBelow: folder) else { return nil }
+        let kind = try index.withheldCount(rules, inTrash: false) > 0 ? "unprotected item" : "item"
+        return
+            "Warning: no \(kind) was in or below \"\(folder)\". Name a folder by its whole path, as `coffer folder ls` does."
+    }
+
     /// Says that protected items were passed over. It depends on no query, and so tells nothing of them.
     func noteWithheld(inTrash: Bool = false, _ what: String) throws {
         let count = try index.withheldCount(rules, inTrash: inTrash)

@@ -15,6 +15,7 @@ extension Space {
             return own
         }
         _ = try withState { try passwords(under: $0.rules) }
+        if let warning = try withState({ try $0.warningOfEmpty(folder: folder) }) { notify(warning) }
         let verifier = try withPublicErrors {
             try Gate(vault: vault).spend()
             return try Verifier(of: password, cost: vault.currentCost())

@@ -44,10 +44,12 @@ extension Space {
     /// Marks whatever is or comes to be in or below a folder, which need not exist yet.
     public func mark(folder: String, as mark: Mark = .protected) throws {
         let folder = try Label.markable(folder)
+        let warning = try withState { try $0.warningOfEmpty(folder: folder) }
         try change { transaction in
             try transaction.set([Assignment(.mark(mark, onFolder: folder), true)], on: .space)
             transaction.audit(AuditEvent(.mark, ["as": mark.description], hashing: ["folder": folder.folded]))
         }
+        if let warning { notify(warning) }
     }
 
     /// Takes a mark from the folder that has it.

@@ -9,14 +9,14 @@ extension RemoteSession {
     func readAccount() throws {
         guard let relay = store as? any RelayAccount else { return }
         let told = try relay.state()
-        if told.held > 0 {
-            warn("\(counted(told.held, "message")) held, for 30 days at most: see `coffer inbox held`.")
-        }
+        // What has been accepted stays on the relay until the end of this sync.
+        let held = try told.held > 0 ? told.held - filed(among: relay.letters().filter(\.held).map(\.id)).count : 0
+        if held > 0 { warn("\(counted(held, "message")) held, for 30 days at most: see `coffer inbox held`.") }
         if told.discarded > remote.mail.discarded {
             warn("mail was discarded for being over a limit: see `coffer inbox senders`.")
         }
         (account, remote.deletion) = (told, told.deletionTime)
-        remote.mail = .init(held: min(max(told.held, 0), 1 << 30), discarded: min(max(told.discarded, 0), 1 << 30))
+        remote.mail = .init(held: min(max(held, 0), 1 << 30), discarded: min(max(told.discarded, 0), 1 << 30))
         guard told.deletion != nil else { return }
         warn(
             "the account there will be deleted on \(Timestamp.text(Date(milliseconds: remote.deletion))), with all that it holds. "
@@ -45,9 +45,12 @@ extension RemoteSession {
             return
         }
         let letters = try relay.letters()
-        filedLetters = try storage.read { index in
-            try letters.map(\.id).filter { try !index.entry(.item(Item.ID(ofLetter: $0))).facts.isEmpty }
-        }
+        filedLetters = try filed(among: letters.map(\.id))
         hasMail = letters.contains { !$0.held && !filedLetters.contains($0.id) }
+    }
+
+    private func filed(among letters: [String]) throws -> [String] {
+        try storage.read { index in try letters.filter { try !index.entry(.item(Item.ID(ofLetter: $0))).facts.isEmpty }
+        }
     }
 }

@@ -100,6 +100,13 @@ extension Space {
     func relay(named name: String?) throws -> Remote {
         let relays = try remotes().filter { $0.isRelay && $0.name == name ?? $0.name }
         guard let relay = relays.first else {
+            // A backup file and a pairing bring the facts, and no relay. The account needs no second invite.
+            if name == nil, let origin = try otherRelays().first {
+                throw CofferError(
+                    .notFound,
+                    "this needs a relay. The space has an account on one: `coffer remote add relay \(origin)` adds it here."
+                )
+            }
             throw CofferError(
                 .notFound,
                 name.map { "there is no relay \"\($0)\". See `coffer remote ls`." }

@@ -39,12 +39,7 @@ extension Space {
         }
         return try change { transaction in
             let records = try transaction.index.ids(inOrBelow: old).map(transaction.index.existingRecord)
-            // Otherwise a guess would show which folder a protected item is in.
-            if try records.allSatisfy({ try transaction.rules.listing($0).isWithheld }),
-                try transaction.index.withheldCount(transaction.rules, inTrash: false) > 0
-            {
-                try transaction.rules.require([.protected], to: "look for the folder \"\(old)\"")
-            }
+            try transaction.state.requireMayLook(forFolder: old)
             let spellings = Set(records.map(top)).spellings(of: old)
             guard depth > 0, !spellings.isEmpty else { throw CofferError(.notFound, "there is no folder \"\(old)\".") }
             try transaction.copyMarks(ofFolder: old, to: new)

@@ -15,7 +15,7 @@ extension Space {
             }
             let rules = try state.rules
             if query != nil || filter.filters.count > (filter.kind == nil ? 0 : 1) {
-                try state.noteWithheld(inTrash: filter.inTrash, "Only the titles were looked at of")
+                try state.noteWithheld(inTrash: filter.inTrash, "This goes only by the title of")
             }
             let items = try index.rows(matching: query, and: filter.filters, inTrash: filter.inTrash, under: rules)
                 .compactMap {
@@ -63,8 +63,8 @@ extension Space {
                 let lines = candidates.prefix(20).map { item in
                     let place =
                         item.isWithheld
-                        ? "protected" : (item.folder.isEmpty ? "" : item.folder + "/") + (item.name ?? "")
-                    return "\n  \(item.id)  \(item.title)  (\(place))"
+                        ? "protected" : [item.folder, item.name ?? ""].filter { !$0.isEmpty }.joined(separator: "/")
+                    return "\n  \(item.id)  \(item.title)  (\(place.isEmpty ? "in no folder" : place))"
                 }
                 let more = candidates.count > 20 ? "\n  and more" : ""
                 throw CofferError(.ambiguous, "\"\(name)\" fits several items. Use an id:\(lines.joined())\(more)")

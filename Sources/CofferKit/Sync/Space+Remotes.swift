@@ -71,6 +71,7 @@ extension Space {
     public func pin(folder: String, _ isPinned: Bool = true) throws {
         let folder = try Label.folder(folder)
         try withState { state in
+            if isPinned { try state.requireMayLook(forFolder: folder) }
             guard try !isPinned || !state.index.ids(inOrBelow: folder).isEmpty else {
                 throw CofferError(.notFound, "there is no folder \"\(folder)\".")
             }

@@ -142,9 +142,11 @@ extension Vault {
             try Compaction.merge(readers.map { reader in { try reader.next() } }) { entry in
                 guard entry.subject.kind == .pack else {
                     let facts =
-                        entry.facts.filter {
-                            (Field.earlierNames.member(in: $0.field) ?? Field.earlierDropKeys.member(in: $0.field))
-                                == nil
+                        entry.facts.filter { fact in
+                            // These belong to the old key, as does an account on a relay.
+                            [Field.earlierNames, Field.earlierDropKeys, Field.relays].allSatisfy {
+                                $0.member(in: fact.field) == nil
+                            }
                         }
                         + laterCounters(of: entry)
                     return entry.subject.kind == .device

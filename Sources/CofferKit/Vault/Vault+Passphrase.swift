@@ -4,6 +4,9 @@ import CofferStore
 
 /// Setting passphrases. Each setting spends one of the vault's tries.
 extension Vault {
+    /// What to tell a user who has just set or tested a passphrase, if that has left one try or none.
+    package func warningOfFewTries() throws -> String? { try withPublicErrors(Gate(vault: self).shortage) }
+
     /// Gives a space another passphrase, or raises the cost of the same one. No content is sealed again.
     public func changePassphrase(from old: Passphrase, to new: Passphrase, cost: PassphraseCost? = nil) throws {
         try withPublicErrors {

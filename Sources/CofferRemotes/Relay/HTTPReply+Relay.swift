@@ -25,7 +25,7 @@ extension HTTPReply {
         case .moved:
             throw StoreError(
                 .denied,
-                "the account on \(server) has moved to a new key. If you rotated on another device, run `coffer device pair` there and `coffer device join` here. If not, rotate, and add the relay again with a new invite"
+                "the account on \(server) has moved to a new key. If you rotated on another device, run `coffer device pair` there and `coffer device join` here, or recover with the new phrase. If you did not, rotate, and add the relay again with a new invite"
             )
         case .invite: throw StoreError(.denied, "\(server) refused the invite as wrong, used or expired")
         case .clock: throw StoreError(.denied, "this computer's clock is over five minutes from that of \(server)")

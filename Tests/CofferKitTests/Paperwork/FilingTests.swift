@@ -12,6 +12,7 @@ struct FilingTests {
     @Test(arguments: [
         ("Acme Tools: Drill Warranty\nSerial: 12\nWear is not covered.", "Acme Tools: Drill Warranty"),
         ("Printed on: 3 May 2024\nGarden Club\nnews", "Garden Club"), ("# Garden Club\nnews", "Garden Club"),
+        ("@ Garden Club\nnews", "Garden Club"), ("• Garden Club\nnews", "Garden Club"),
     ])
     func aTitleComesFromTheTopLineUnlessThatIsALabel(text: String, title: String) throws {
         #expect(Filing(pages: [text], today: try CalendarDate(parsing: "2025-01-01")).title == title)
