@@ -5,7 +5,7 @@ RELEASE_FLAGS := -c release --static-swift-stdlib -Xswiftc -use-ld=lld
 PLAYWRIGHT := .build/tools/playwright
 SHARE := $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build demo test test-relay test-browser test-ai simulate lint bench install uninstall clean
+.PHONY: build demo test test-relay test-browser test-ai simulate fuzz lint bench install uninstall clean
 
 build:
 	@scripts/install-packages.sh build
@@ -39,6 +39,10 @@ test-ai:
 	@scripts/install-llama.sh
 	swift build
 	.build/tools/llama/python/bin/pytest -q -p no:cacheprovider Tests/Assistant $(if $(FILTER),-k '$(FILTER)')
+
+fuzz:
+	@scripts/install-packages.sh build fuzz
+	@scripts/fuzz.sh $(or $(SECONDS),180) $(ONLY)
 
 lint:
 	@scripts/install-packages.sh lint

@@ -123,6 +123,16 @@ let package = Package(
     cxxLanguageStandard: .cxx17
 )
 
+// The fuzz targets are a program for `make fuzz`, and otherwise a test that replays their inputs.
+let fuzzed: [Target.Dependency] = [
+    "CofferImport", "CofferHTTP", "CofferRemotes", "CofferRelayMail", "CofferStripping", "CofferTestSupport",
+]
+package.targets.append(
+    Context.environment["COFFER_FUZZ"] == nil
+        ? .testTarget(name: "CofferFuzzTests", dependencies: fuzzed, exclude: ["Program.swift"])
+        : .executableTarget(
+            name: "coffer-fuzz", dependencies: fuzzed, path: "Tests/CofferFuzzTests", exclude: ["ReplayTests.swift"]))
+
 // For `.ci/run`. As a setting of the shipped targets, it lets one build serve the type check and the tests.
 if Context.environment["COFFER_WARNINGS_AS_ERRORS"] != nil {
     for target in package.targets

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the Debian packages that are missing for some jobs: build, test, browser, ai, lint, bench.
+# Installs the Debian packages that are missing for some jobs: build, test, browser, ai, fuzz, lint, bench.
 set -euo pipefail
 
 packages_for() {
@@ -27,6 +27,7 @@ packages_for() {
         ;;
     browser) echo chromium python3 python3-venv ;;
     ai) echo python3 python3-venv ;;
+    fuzz) echo python3 ffmpeg libimage-exiftool-perl libheif-examples imagemagick ;;
     lint) echo shellcheck nodejs python3 python3-venv ;;
     bench) echo python3 age restic time strace ocrmypdf ghostscript libvips-tools libimage-exiftool-perl nginx-light ;;
     *) echo "install-packages.sh: there is no job \"$1\"" >&2 && return 1 ;;
