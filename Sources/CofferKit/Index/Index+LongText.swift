@@ -12,8 +12,10 @@ extension Index {
     func indexLongText(_ blobs: [Blob], from store: FolderStore, row: Int) throws -> [UInt8] {
         var (first, rest): ([UInt8]?, [UInt8]) = (nil, [])
         var (number, pagesBefore) = (0, 0)
-        var left = blobs.flatMap { blob in stride(from: 0, to: blob.length, by: Self.pieceSize).map { (blob, $0) } }[
-            ...]
+        // A length is only what a fact says, so no more offsets are listed than can be used.
+        var left = blobs.flatMap { blob in
+            stride(from: 0, to: blob.length, by: Self.pieceSize).prefix(Self.piecesPerItem + 1).map { (blob, $0) }
+        }[...]
         while number < Self.piecesPerItem, let (blob, offset) = left.popFirst() {
             if offset == 0, first != nil || !rest.isEmpty { rest.append(Pages.separator) }
             try BlobReader(blob, at: locations(of: blob.id), in: store).read(offset..<offset + Self.pieceSize) {

@@ -1,4 +1,5 @@
 import CofferCrypto
+import Synchronization
 
 @testable import CofferKit
 @testable import CofferStore
@@ -19,6 +20,8 @@ enum ItemsTarget: FuzzTarget {
         .init(kind: .item, id: id(1)), .init(kind: .item, id: id(2)), .space, .init(kind: .pack, id: id(3)),
         .init(kind: .device, id: id(4)), .init(kind: .init(code: 255), id: id(5)),
     ]
+    /// Making one takes longer than a run, so each run's changes are rolled back.
+    private static let emptyIndex = Mutex<Index?>(nil)
     /// No folder can be there, so the vault has no pack and no setting of the device's.
     static let vault = Vault(at: "/proc/self/no-vault")
     static let device = Result { try DeviceRules(of: SpaceKeys(root: .fixed("space")), in: vault) }
@@ -115,12 +118,19 @@ enum ItemsTarget: FuzzTarget {
         }
         for group in Dictionary(grouping: entries, by: \.subject).values { try checkMerging(group) }
 
-        let index = try Index(nil)
-        try index.database.transaction {
-            try entries.forEach(index.merge)
-            for subject in try index.subjects(needing: .rescue) { try index.entry(subject).rescue.forEach(index.merge) }
-            try index.finishMerging(from: vault.store)
+        return try emptyIndex.withLock { made in
+            let index = try made ?? Index(nil)
+            made = index
+            try index.database.run("BEGIN")
+            defer { try? index.database.run("ROLLBACK") }
+            return try list(entries, in: index)
         }
+    }
+
+    private static func list(_ entries: [Entry], in index: Index) throws -> Bool {
+        try entries.forEach(index.merge)
+        for subject in try index.subjects(needing: .rescue) { try index.entry(subject).rescue.forEach(index.merge) }
+        try index.finishMerging(from: vault.store)
         let rules = Rules(policy: Policy(try index.entry(.space)), device: try device.get(), openMarks: [])
         let rows = try [false, true].flatMap { try index.rows(matching: nil, inTrash: $0, under: rules) }
         let records = try index.entries(of: .item).compactMap(ItemRecord.init)
