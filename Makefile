@@ -7,7 +7,7 @@ PROGRAMS ?= $(RELEASE)
 PARTS ?= client relay
 PLAYWRIGHT := .build/tools/playwright
 
-.PHONY: build demo test test-relay test-compatibility test-browser test-ai simulate soak lint bench programs install uninstall deb test-deb clean
+.PHONY: build demo test test-relay test-compatibility test-browser test-ai simulate soak fuzz lint bench programs install uninstall deb test-deb clean
 
 build:
 	@scripts/install-packages.sh build
@@ -48,6 +48,10 @@ test-ai:
 	@scripts/install-llama.sh
 	swift build
 	.build/tools/llama/python/bin/pytest -q -p no:cacheprovider Tests/Assistant $(if $(FILTER),-k '$(FILTER)')
+
+fuzz:
+	@scripts/install-packages.sh build fuzz
+	@scripts/fuzz.sh $(or $(SECONDS),180) $(ONLY)
 
 lint:
 	@scripts/install-packages.sh lint
