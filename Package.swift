@@ -1,4 +1,4 @@
-// swift-tools-version: 6.2
+// swift-tools-version: 6.3
 import PackageDescription
 
 let package = Package(
@@ -64,9 +64,9 @@ let package = Package(
         .target(
             name: "CofferCLI",
             dependencies: [
-                "CofferAssist", "CofferCrypto", "CofferImport", "CofferJSON", "CofferKit", "CofferMessages",
-                "CofferPeers", "CofferPlatform", "CofferReader", "CofferRemotes", "CofferStore", "CofferSync",
-                "CofferWeb", "CSystem", "CUTF8Proc",
+                "CofferAssist", "CofferCrypto", "CofferHTTP", "CofferImport", "CofferJSON", "CofferKit",
+                "CofferMessages", "CofferPeers", "CofferPlatform", "CofferReader", "CofferRemotes", "CofferStore",
+                "CofferSync", "CofferWeb", "CSystem", "CUTF8Proc",
             ]),
         .executableTarget(name: "coffer", dependencies: ["CofferCLI"]),
 
@@ -147,7 +147,8 @@ let package = Package(
                 "CofferCrypto", "CofferImport", "CofferKit", "CofferOTP", "CofferStore", "CofferTestSupport",
             ]),
         .testTarget(
-            name: "CofferCLITests", dependencies: ["CofferCLI", "CofferKit", "CofferStore", "CofferTestSupport"]),
+            name: "CofferCLITests",
+            dependencies: ["CofferCLI", "CofferKit", "CofferReader", "CofferStore", "CofferTestSupport"]),
         .executableTarget(name: "SandboxProbe", dependencies: ["CofferSandbox"], path: "Tests/SandboxProbe"),
         .executableTarget(
             name: "DesktopProbe", dependencies: ["CofferCLI", "CofferKit", "CofferStore"], path: "Tests/DesktopProbe"),
