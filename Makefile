@@ -7,7 +7,7 @@ PROGRAMS ?= $(RELEASE)
 PARTS ?= client relay
 PLAYWRIGHT := .build/tools/playwright
 
-.PHONY: build demo test test-relay test-compatibility test-browser test-ai simulate lint bench programs install uninstall deb test-deb clean
+.PHONY: build demo test test-relay test-compatibility test-browser test-ai simulate soak fuzz lint bench programs install uninstall deb test-deb clean
 
 build:
 	@scripts/install-packages.sh build
@@ -49,6 +49,10 @@ test-ai:
 	swift build
 	.build/tools/llama/python/bin/pytest -q -p no:cacheprovider Tests/Assistant $(if $(FILTER),-k '$(FILTER)')
 
+fuzz:
+	@scripts/install-packages.sh build fuzz
+	@scripts/fuzz.sh $(or $(SECONDS),180) $(ONLY)
+
 lint:
 	@scripts/install-packages.sh lint
 	@scripts/lint.sh
@@ -57,6 +61,10 @@ bench: build
 	@scripts/install-packages.sh bench
 	@scripts/install-playwright.sh
 	$(PLAYWRIGHT)/bin/python bench/run.py $(RELEASE) $(ONLY)
+
+soak: build
+	@scripts/install-packages.sh soak
+	python3 soak/run.py $(RELEASE) $(if $(KILLS),--kills $(KILLS)) $(if $(SEED),--seed $(SEED)) $(if $(ONLY),--only $(ONLY))
 
 # Under sudo this only checks: root may have no Swift, and what it built would stand in the way of the next build.
 programs:

@@ -12,12 +12,12 @@ fi
 swift format lint --strict --recursive --parallel Package.swift Examples Plugins Sources Tests
 shellcheck scripts/*.sh Tests/Fixtures/*.sh .ci/run
 shellcheck Examples/*.sh packaging/*.sh packaging/debian/*.p* Tests/Packaging/*.sh
-"$tools/bin/ruff" check --line-length 120 bench scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
-"$tools/bin/ruff" format --check --line-length 120 bench scripts Tests/Assistant Tests/Browser Tests/Fixtures Tests/Relay
+python=(bench reader scripts soak Tests/{Assistant,Browser,Compatibility,Fixtures,Relay})
+"$tools/bin/ruff" check --line-length 120 "${python[@]}"
+"$tools/bin/ruff" format --check --line-length 120 "${python[@]}"
 "$tools/bin/mypy" --strict --ignore-missing-imports bench scripts
-"$tools/bin/ruff" check --line-length 120 reader Tests/Compatibility
-"$tools/bin/ruff" format --check --line-length 120 reader Tests/Compatibility
 "$tools/bin/mypy" --strict --ignore-missing-imports reader Tests/Compatibility/{forge,make_fixtures,programs}.py
+"$tools/bin/mypy" --strict soak
 while IFS= read -r script; do
     node --check --input-type=module <"$script" || { echo "in $script" >&2 && exit 1; }
 done < <(find Sources -name '*.js')

@@ -68,9 +68,8 @@ extension Assistant {
             }
             return (parts + ["Question: " + texts[0]]).joined(separator: "\n\n")
         }
-        var seen: Set<Item.ID> = []
         let parcel = Parcel(
-            sources: passages.map(\.item.id).filter { seen.insert($0).inserted },
+            sources: passages.map(\.item.id).withoutRepeats(),
             texts: [question.trimmed] + passages.flatMap { [$0.item.title.line(limit: 100), $0.text] })
         let what = "your question, the title and \(counted(passages.count, "passage")) of the text"
         let errand = try begin("ask", sending: what, [parcel], selection, to: model, for: prompt)
@@ -119,12 +118,4 @@ extension Answer.Source {
 extension [Answer.Source] {
     /// Those that are cited, or all if the model cited none.
     package var shown: Self { contains(where: \.isCited) ? filter(\.isCited) : self }
-}
-
-extension String {
-    /// Markdown in which no link, picture or tag comes to life, here or in another program.
-    var asMarkdown: String {
-        replacing("\\", with: "\\\\").replacing("<", with: "\\<").replacing("](", with: "]\\(")
-            .replacing("://", with: "\\://").replacing("]:", with: "]\\:") + "\n"
-    }
 }

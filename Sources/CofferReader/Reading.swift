@@ -54,6 +54,4 @@ package struct WorkerCapabilities: Sendable {
     package let hasLandlock: Bool
     package let lacks: [WorkerNeed]
 
-    /// Whether turned pages are set upright. That is done by reading lines both ways, so any language will do.
-    package var detectsOrientation: Bool { !languages.isEmpty }
 }

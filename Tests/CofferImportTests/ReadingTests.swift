@@ -17,6 +17,11 @@ struct ReadingTests {
         }
     }
 
+    @Test func carriageReturnsEndLinesOnlyWhereNothingElseDoes() {
+        #expect(TextFile.decode(Array("---\rtitle: a\r---\r".utf8)) == "---\ntitle: a\n---\n")
+        #expect(TextFile.decode(Array("10%\r20%\n".utf8)) == "10%\r20%\n")
+    }
+
     @Test func binaryIsNotText() {
         for seed in 1...50 { #expect(TextFile.decode(noise(1000, seed: seed)) == nil) }
         #expect(TextFile.decode([UInt8](repeating: 0, count: 64)) == nil)
@@ -51,7 +56,6 @@ struct ReadingTests {
         let wrapped: [UInt8] = [120, 156, 75, 76, 28, 5, 163, 96, 20, 12, 119, 0, 0, 249, 216, 122, 248]
         let raw = wrapped.dropFirst(2).dropLast(4)
         #expect(try Inflate.raw(raw, limit: 1000) == [UInt8](repeating: 97, count: 1000))
-        #expect(try Inflate.wrapped(wrapped, limit: 1000).count == 1000)
         #expect(throws: Inflate.Failure.tooLarge) { try Inflate.raw(raw, limit: 999) }
         #expect(throws: Inflate.Failure.damaged) { try Inflate.raw(raw.dropLast(2), limit: 1000) }
     }

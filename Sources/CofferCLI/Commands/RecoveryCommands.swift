@@ -2,7 +2,6 @@ import CofferJSON
 import CofferKit
 import CofferRemotes
 import FoundationEssentials
-import Glibc
 
 extension Option {
     fileprivate static let newDeviceKey = Option("new-device-key", flag: "Replace a lost device secret or vault.json")
@@ -55,13 +54,13 @@ extension Command {
             ["name": JSON($0.name), "location": JSON($0.location), "backup": JSON($0.isBackup), "needs": JSON($1)]
         }
         call.output(["phrase": JSON(phrase.words.joined(separator: " ")), "remotes": list]) {
-            let words = phrase.words.enumerated().map { "  \($0 < 9 ? " " : "")\($0 + 1). \($1)" }
+            let words = phrase.words.numbered.map { "  " + $0 }
             let places = remotes.map {
                 "  \($0.name)\($0.isBackup ? " (backup)" : ""): \($0.location)\n    You need \($1)."
             }
             let sheet =
                 [
-                    "Coffer recovery sheet, \(Timestamp.text(Date()).prefix(10))", "",
+                    "Coffer recovery sheet, \(Timestamp.day(Date()))", "",
                     "Whoever has these words and a copy can read everything.", "",
                 ] + words
                 + [
@@ -76,18 +75,6 @@ extension Command {
         return .done
     }
 
-    /// A day stands for its start, in the local time zone.
-    static func moment(_ text: String) throws -> Date {
-        guard !text.contains("T") else {
-            return Date(timeIntervalSince1970: Double(try Timestamp.milliseconds(text)) / 1000)
-        }
-        let day = try CalendarDate(parsing: text)
-        var parts = tm()
-        (parts.tm_year, parts.tm_mon, parts.tm_mday, parts.tm_isdst) = (
-            Int32(day.year - 1900), Int32(day.month - 1), Int32(day.day), -1
-        )
-        return Date(timeIntervalSince1970: Double(mktime(&parts)))
-    }
 }
 
 extension Invocation {
@@ -122,14 +109,19 @@ extension Invocation {
             )
         }
         let passphrase = try newPassphrase(orCurrentFile: true)
-        let (space, report) = try monitored { monitor in
+        return try monitored { monitor in
             let space = try attend(
                 try vault.recover(
                     phrase: phrase, from: source, newPassphrase: passphrase, cost: cost(from: .standard) ?? .standard,
                     monitor: monitor))
-            if let cap { try space.set(Setting.sizeCap.name, to: cap) }
-            return (space, try space.receive(monitor: monitor))
+            return try finishing {
+                if let cap { try space.set(Setting.sizeCap.name, to: cap) }
+                return try tellOfRecovery(of: space, space.receive(monitor: monitor))
+            }
         }
+    }
+
+    private func tellOfRecovery(of space: Space, _ report: SyncReport) throws -> Exit {
         let (items, newest) = (try space.status().items, try space.newestWrite().map(Timestamp.text))
         output(
             JSON(report, adding: [("recovered", JSON(true)), ("items", JSON(items)), ("newest_write", JSON(newest))])

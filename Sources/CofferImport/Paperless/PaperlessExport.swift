@@ -1,5 +1,6 @@
 import CofferCrypto
 import CofferKit
+import CofferStore
 import FoundationEssentials
 
 /// What Paperless-ngx's `document_exporter` writes, as a folder or a zip: the files, and its database as a list of
@@ -40,6 +41,11 @@ package struct PaperlessExport {
             } catch {
                 skipped(Skipped(label, because: error))
                 continue
+            }
+            if document.details.date == nil, let created = record["fields"]["created"].filledText {
+                let reason =
+                    "\"\(created.prefix(40))\" is not a date like 2024-07-31. The document is stored without it"
+                skipped(Skipped(source: "the date of \(label)", reason: reason))
             }
             try each(document)
         }
@@ -88,7 +94,7 @@ package struct PaperlessExport {
             return written
         }
         func day(after hours: Double) -> CalendarDate? {
-            CalendarDate(String(Timestamp.text(moment + hours * 3600).prefix(10)))
+            CalendarDate(Timestamp.day(moment + hours * 3600))
         }
         if let named = CalendarDate(String(name.prefix(10))),
             [day(after: -12), written, day(after: 14)].contains(named)

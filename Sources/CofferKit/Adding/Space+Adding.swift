@@ -61,7 +61,8 @@ extension Space {
         if options.reads, intake.failure == nil {
             do {
                 let reading = try read(
-                    intake.added + intake.duplicates.map(\.id), password: options.password, monitor: monitor
+                    intake.added + intake.duplicates.map(\.id), password: options.password, listsItems: false,
+                    monitor: monitor
                 ) {
                     $0.wasNeverRead || $0.isUnread && options.password != nil
                 }
@@ -101,13 +102,4 @@ extension Space {
             "there is not enough free space: these files need \(byteCount(size)), and the vault's disk has "
                 + "\(byteCount(free)). Nothing was added.")
     }
-}
-
-/// A size as people read it: "512 B", "1.5 MB".
-package func byteCount(_ bytes: Int) -> String {
-    guard bytes >= 1000 else { return "\(bytes) B" }
-    var (tenths, units) = (Double(bytes) / 100, ["kB", "MB", "GB", "TB", "PB", "EB"][...])
-    while tenths >= 9995 { (tenths, units) = (tenths / 1000, units.dropFirst()) }
-    let rounded = Int(tenths.rounded())
-    return (rounded >= 1000 ? "\((rounded + 5) / 10)" : "\(rounded / 10).\(rounded % 10)") + " \(units.first ?? "")"
 }

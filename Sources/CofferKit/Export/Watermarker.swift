@@ -1,6 +1,5 @@
 import CofferMessages
 import CofferReader
-import CofferStore
 
 /// Marks the copies of privileged files. A PDF or a picture leaves as a PDF with the words across each page, and text
 /// with them as its first line. Any other file may not leave.
@@ -12,7 +11,7 @@ final class Watermarker {
     init(in space: Space, monitor: Monitor) { (self.space, self.monitor) = (space, monitor) }
 
     static func words(in vault: Vault) -> String {
-        "PRIVILEGED \(Timestamp.text(vault.surroundings.now()).prefix(10))"
+        "PRIVILEGED \(Timestamp.day(vault.surroundings.now()))"
     }
 
     /// Returns the file and its name as they leave, or throws a `Stripper.Refusal`.

@@ -24,13 +24,18 @@ public struct Item: Sendable, Identifiable, Equatable {
         /// The first digits, which is how lists and messages show it.
         package var short: String { String(description.prefix(8)) }
 
+        func mention(titled title: String) -> String { "\"\(title)\" (\(short))" }
+
+        /// An order that is the same on every device, and has no other meaning.
         public static func < (left: ID, right: ID) -> Bool { left.value < right.value }
     }
 
     /// What sort of thing an item is. A space may hold kinds from a later release.
     public struct Kind: RawRepresentable, Hashable, Sendable {
+        /// Its name, as it is stored.
         public let rawValue: String
 
+        /// Takes any name, whether or not this release knows it.
         public init(rawValue: String) { self.rawValue = rawValue }
 
         /// Paperwork: a PDF, a scan, or a text or office file.
@@ -55,6 +60,7 @@ public struct Item: Sendable, Identifiable, Equatable {
         package static let ofFiles: [Kind] = [.document, .photo, .video, .note, .mail, .file]
     }
 
+    /// It never changes.
     public let id: ID
     /// What sort of thing it is.
     public let kind: Kind
@@ -142,8 +148,7 @@ public struct Item: Sendable, Identifiable, Equatable {
 
     /// Whether more than its title takes the passphrase again, or a folder's password.
     public var isProtected: Bool { marks.contains(where: \.withholds) }
-}
 
-extension Date {
-    init(milliseconds: Int) { self.init(timeIntervalSince1970: Double(milliseconds) / 1000) }
+    /// How a message names it.
+    var mention: String { id.mention(titled: title) }
 }

@@ -4,8 +4,6 @@ import Glibc
 
 /// Finds where the messages of an mbox begin, a window at a time. It looks at nothing in them: a worker does that.
 struct Mailbox {
-    /// What every mailbox begins with.
-    static let mark = Array("From ".utf8)
     private static let window = 1 << 20
     /// How much is looked at on either side of a "From " line's start.
     private static let margin = 2048
@@ -14,11 +12,16 @@ struct Mailbox {
     let stamp: FileStamp
     private var (start, scanned) = (0, 1)
 
+    /// Where the first "From " is, if it opens the file or follows the byte order mark that an editor has put there.
+    static func start(in head: [UInt8]) -> Int? {
+        let start = head.starts(with: [0xef, 0xbb, 0xbf]) ? 3 : 0
+        return head[start...].starts(with: "From ".utf8) ? start : nil
+    }
+
     /// Nil unless the file begins as a mailbox does.
     init?(_ file: any ReadableFile) throws {
-        guard try file.bytes(Self.mark.count, at: 0) == Self.mark,
-            Self.beginsMessage(try file.bytes(Self.margin, at: 0), at: 0)
-        else { return nil }
+        let head = try file.bytes(Self.margin, at: 0)
+        guard let first = Self.start(in: head), Self.beginsMessage(head, at: first) else { return nil }
         (self.file, stamp) = (file, try file.stamp())
     }
 
@@ -75,52 +78,6 @@ struct Mailbox {
 
         func fill(_ buffer: UnsafeMutableRawBufferPointer, from offset: Int) throws -> Int {
             try slice.fill(buffer, from: offset)
-        }
-    }
-}
-
-extension Intake {
-    /// As `take`, but an mbox with several messages becomes an item for each, unless it is to be of another kind.
-    func take(splittingMailboxes arrivals: [Arrival]) {
-        var (candidates, plain): ([Arrival], [Arrival]) = ([], [])
-        take(arrivals) { candidates.append($0) }
-        for arrival in candidates {
-            let kind = arrival.item.values.first { $0.field.name == Field.kind.name }?.value
-            // A file that cannot be opened is reported by `take`.
-            guard failure == nil, kind?.elementsEqual(Item.Kind.mail.rawValue.utf8) ?? true,
-                let mailbox = try? Mailbox(arrival.open())
-            else {
-                plain.append(arrival)
-                continue
-            }
-            take(plain)
-            plain = []
-            take(mailbox, arriving: arrival)
-        }
-        take(plain)
-    }
-
-    private func take(_ mailbox: consuming Mailbox, arriving arrival: Arrival) {
-        let name = arrival.item.values.first { $0.field.name == Field.name.name }?.value ?? Array("message".utf8)
-        let stem = FileName(String(decoding: name, as: UTF8.self)).stem
-        var count = 0
-        do {
-            while !mailbox.isFinished {
-                if let failure { throw failure }
-                let messages = try mailbox.nextMessages()
-                if count == 0, messages.count == 1, mailbox.isFinished { return take([arrival]) }
-                take(
-                    messages.map { message in
-                        count += 1
-                        let values =
-                            arrival.item.values.filter { $0.field.name != Field.name.name }
-                            + [Assignment(.name, "\(stem)-\(count).eml")]
-                        let item = NewItem(source: "\(arrival.item.source), message \(count)", values: values)
-                        return Arrival(item: item, size: message.slice.range.count) { message }
-                    })
-            }
-        } catch {
-            skip(Skipped("\(arrival.item.source), from message \(count + 1) on", because: error))
         }
     }
 }

@@ -23,12 +23,7 @@ extension Space {
     public func account(on relay: String? = nil) throws -> Account {
         try withRelay(named: relay, to: "account") { remote, relay in
             let told = try relay.state()
-            try withState { state in
-                try state.updateSyncRecord { record in
-                    guard let position = record.remotes.firstIndex(where: { $0.id == remote.id }) else { return }
-                    record.remotes[position].deletion = told.deletionTime
-                }
-            }
+            try withState { try $0.updateRecord(of: remote) { $0.deletion = told.deletionTime } }
             return Account(
                 remote: remote.name, location: remote.location, used: told.used, quota: told.quota,
                 deletion: told.deletion.map { _ in Date(milliseconds: told.deletionTime) }, takesMail: told.takesMail)
@@ -100,6 +95,13 @@ extension Space {
     func relay(named name: String?) throws -> Remote {
         let relays = try remotes().filter { $0.isRelay && $0.name == name ?? $0.name }
         guard let relay = relays.first else {
+            // A backup file and a pairing bring the facts, and no relay. The account needs no second invite.
+            if name == nil, let origin = try otherRelays().first {
+                throw CofferError(
+                    .notFound,
+                    "this needs a relay. The space has an account on one: `coffer remote add relay \(origin)` adds it here."
+                )
+            }
             throw CofferError(
                 .notFound,
                 name.map { "there is no relay \"\($0)\". See `coffer remote ls`." }

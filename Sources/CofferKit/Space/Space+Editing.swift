@@ -39,12 +39,7 @@ extension Space {
         }
         return try change { transaction in
             let records = try transaction.index.ids(inOrBelow: old).map(transaction.index.existingRecord)
-            // Otherwise a guess would show which folder a protected item is in.
-            if try records.allSatisfy({ try transaction.rules.listing($0).isWithheld }),
-                try transaction.index.withheldCount(transaction.rules, inTrash: false) > 0
-            {
-                try transaction.rules.require([.protected], to: "look for the folder \"\(old)\"")
-            }
+            try transaction.state.requireMayLook(forFolder: old)
             let spellings = Set(records.map(top)).spellings(of: old)
             guard depth > 0, !spellings.isEmpty else { throw CofferError(.notFound, "there is no folder \"\(old)\".") }
             try transaction.copyMarks(ofFolder: old, to: new)
@@ -111,25 +106,6 @@ extension Space {
                 filled += part.count
             }
         } didSeal: { _ in
-        }
-    }
-}
-
-extension Transaction {
-    func record(_ id: Item.ID) throws -> ItemRecord {
-        try ItemRecord(entry(.item(id))) ?? { throw CofferError(.notFound, "there is no item \(id).") }()
-    }
-
-    /// Gives items new values, and returns them as they then are.
-    func update(_ ids: [Item.ID], _ values: (ItemRecord) throws -> [Assignment]) throws -> [Item] {
-        try ids.map { id in
-            let before = try record(id)
-            try set(values(before), on: .item(id))
-            // Only an edit that a move to the trash could not have seen brings an item back.
-            if let trashing = before.trashing {
-                try set([entry(.item(id)).moveToTrash(at: trashing.time)], on: .item(id))
-            }
-            return try listing(id)
         }
     }
 }

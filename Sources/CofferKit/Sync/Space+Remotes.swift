@@ -49,21 +49,22 @@ extension Space {
             var remote = try remote(named: name)
             remote.credentials = credentials
             _ = try storage.open(remote, to: "login", monitor: Monitor()).list(ObjectRole.segment.folder)
-            try storage.withState { state in
-                try state.updateSyncRecord { record in
-                    for position in record.remotes.indices where record.remotes[position].id == remote.id {
-                        record.remotes[position].credentials = credentials
-                    }
-                }
-            }
+            try storage.withState { try $0.updateRecord(of: remote) { $0.credentials = credentials } }
         }
     }
 
     /// Exchanges facts and content with this device's remotes, and files the inbox's mail. One that fails does not stop the others.
     public func sync(_ options: SyncOptions = SyncOptions(), monitor: Monitor = Monitor()) throws -> SyncReport {
         try withPublicErrors {
-            let report = try SyncRun(storage, options: options, monitor: monitor).perform()
-            return try fileMail(after: report, options: options, monitor: monitor)
+            let run = SyncRun(storage, options: options, monitor: monitor)
+            do {
+                return try fileMail(after: run.perform(), options: options, monitor: monitor)
+            } catch let error as SystemError where error.isFullDisk && run.report.sent + run.report.received > 0 {
+                // What has moved stays, so this sync is partly done.
+                for session in run.sessions { run.fail(session, because: error) }
+                run.report.synced = []
+                return run.report
+            }
         }
     }
 
@@ -71,6 +72,7 @@ extension Space {
     public func pin(folder: String, _ isPinned: Bool = true) throws {
         let folder = try Label.folder(folder)
         try withState { state in
+            if isPinned { try state.requireMayLook(forFolder: folder) }
             guard try !isPinned || !state.index.ids(inOrBelow: folder).isEmpty else {
                 throw CofferError(.notFound, "there is no folder \"\(folder)\".")
             }
@@ -108,10 +110,4 @@ extension Vault {
         }
     }
 
-    func contains(_ path: FilePath) -> Bool {
-        var existing = path
-        while existing.resolved == nil, existing.parent != existing { existing = existing.parent }
-        guard let target = existing.resolved, let root = root.resolved else { return false }
-        return target.isInside(root)
-    }
 }

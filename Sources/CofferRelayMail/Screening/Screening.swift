@@ -1,4 +1,5 @@
 internal import CGMime
+import CofferStore
 
 /// Walks a message and those in it, counts the attachments, and puts a note in the place of each that is dropped.
 struct Screening {
@@ -46,7 +47,7 @@ struct Screening {
     ) {
         parts += 1
         guard isWithinLimits, !part.isBody else { return }
-        let name = (part.names.first ?? "").line(limit: MailLimits.nameLength)
+        let name = (part.names.first ?? "").headerLine(limit: MailLimits.nameLength)
         let shown = name.isEmpty ? "attachment" : name
         switch kind(of: part, depth: depth, place: place) {
         case nil: break

@@ -70,11 +70,6 @@ package final class File: Sendable {
         try bytes.withUnsafeBytes { try write($0, at: offset) }
     }
 
-    package func truncate(to size: Int) throws {
-        try disk.willPerform(.write(path))
-        try systemCall("write", path) { ftruncate(descriptor, size) }
-    }
-
     /// Returns once the file's bytes, or the folder's names, would survive a power cut.
     package func flush() throws {
         try disk.willPerform(.flush(path))
@@ -90,6 +85,11 @@ package final class File: Sendable {
     /// Lets the disk work while more is being sealed. It is a hint: `flush` reports any failure.
     package func startFlush(_ range: Range<Int>) {
         _ = coffer_start_writeback(descriptor, range.lowerBound, range.count)
+    }
+
+    /// Without the cache, a write's address, size and offset must be multiples of the disk's block size.
+    func setCaching(_ caches: Bool) throws {
+        try systemCall("write", path) { coffer_set_caching(descriptor, caches ? 1 : 0) }
     }
 
     package func setModified(milliseconds: Int) throws {

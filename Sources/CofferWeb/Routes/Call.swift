@@ -1,8 +1,6 @@
 import CofferHTTP
 import CofferKit
 import CofferRemotes
-import CofferStore
-import FoundationEssentials
 import Glibc
 
 /// One request to one route.
@@ -96,13 +94,4 @@ extension Parameters {
         }
         try self.init(json: Array(json.utf8))
     }
-}
-
-extension Vault {
-    /// Nil if no worker can draw it, when its text has to do.
-    func dataURL(of barcode: Card.Barcode) -> String? {
-        (try? png(of: barcode)).map { "data:image/png;base64," + Data($0).base64EncodedString() }
-    }
-
-    func dataURL(ofQR text: String) -> String? { dataURL(of: Card.Barcode(format: "qr", text: text)) }
 }

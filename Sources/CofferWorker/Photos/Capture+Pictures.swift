@@ -1,5 +1,4 @@
 import CofferMessages
-import Glibc
 
 /// Reading a picture's own metadata. What is malformed is passed over.
 extension Capture {
@@ -100,20 +99,6 @@ extension Capture {
                 return .init(rebasing: rest.dropFirst(8).prefix(length))
             }
             rest = rest.dropFirst(12 + length)
-        }
-        return nil
-    }
-}
-
-extension UnsafeRawBufferPointer {
-    /// Where some text first stands.
-    func offset(of mark: String) -> Int? {
-        guard let base = baseAddress, let first = mark.utf8.first else { return nil }
-        var next = 0
-        while next < count, let hit = memchr(base + next, Int32(first), count - next) {
-            next = UnsafeRawPointer(hit) - base
-            if self[next...].starts(with: mark.utf8) { return next }
-            next += 1
         }
         return nil
     }
