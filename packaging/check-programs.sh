@@ -42,9 +42,10 @@ while IFS= read -r program; do
     [ "$(head -c 2 "$program")" != '#!' ] || continue
     checked=$((checked + 1))
     text=$(strings -a "$program") headers=$(objdump -p "$program") program=${program##*/}
+    # What is shorter than 16 letters is a piece of an instruction, and was found in the source.
     while IFS= read -r name; do
         require_described "$name" "$program"
-    done < <(grep -oE 'COFFER_[A-Z0-9_]+' <<<"$text" | sort -u)
+    done < <(grep -oE 'COFFER_[A-Z0-9_]{9,}' <<<"$text" | sort -u)
     if found=$(grep -m 1 -oE 'CofferTestSupport|CofferSamples|LLVMFuzzer|__(asan|tsan)_init|__llvm_profile' <<<"$text"); then
         refuse "$program holds code for tests: ${found%%$'\n'*}"
     fi
