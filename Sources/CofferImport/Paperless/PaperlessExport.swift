@@ -41,7 +41,7 @@ package struct PaperlessExport {
                 skipped(Skipped(label, because: error))
                 continue
             }
-            if document.details.date == nil, let created = record["fields"]["created"].filledText {
+            if (document.details.date ?? nil) == nil, let created = record["fields"]["created"].filledText {
                 let reason =
                     "\"\(created.prefix(40))\" is not a date like 2024-07-31. The document is stored without it"
                 skipped(Skipped(source: "the date of \(label)", reason: reason))
