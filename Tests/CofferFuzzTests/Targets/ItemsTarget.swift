@@ -121,7 +121,7 @@ enum ItemsTarget: FuzzTarget {
         return try emptyIndex.withLock { made in
             let index = try made ?? Index(nil)
             made = index
-            try index.database.run("BEGIN")
+            try index.database.execute("PRAGMA journal_mode = MEMORY; BEGIN")
             defer { try? index.database.run("ROLLBACK") }
             return try list(entries, in: index)
         }
