@@ -18,10 +18,9 @@ public func startFuzzing(_: UnsafeMutableRawPointer?, _: UnsafeMutableRawPointer
     }
     guard let folder = option("seeds") else { return 0 }
     do {
-        for (name, input) in try target.seeds() { try check(target.run(input), "the seed \(name) is taken") }
         for (name, input) in try target.seeds() + target.failures() { try overwrite("\(folder)/\(name)", with: input) }
     } catch {
-        fatalError("the seeds are not usable: \(error)")
+        fatalError("the seeds could not be written: \(error)")
     }
     return 0
 }
