@@ -24,7 +24,7 @@ package struct CaptureTime: Equatable, Sendable, LosslessStringConvertible {
         guard let year = number(4), year > 1800, let month = number(2, after: "-:/"), let day = number(2, after: "-:/")
         else { return nil }
         let hour = number(2, after: "T ")
-        let (minute, second) = (number(2, after: ":") ?? 0, number(2, after: ":") ?? 0)
+        let (minute, second) = hour == nil ? (0, 0) : (number(2, after: ":") ?? 0, number(2, after: ":") ?? 0)
         var parts = tm()
         (parts.tm_year, parts.tm_mon, parts.tm_mday) = (Int32(year - 1900), Int32(month - 1), Int32(day))
         (parts.tm_hour, parts.tm_min, parts.tm_sec) = (Int32(hour ?? 0), Int32(minute), Int32(second))
