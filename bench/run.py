@@ -12,7 +12,7 @@ import scanning
 import storing
 import syncing
 import thumbnails
-from measuring import RUNS, scratch_folder
+from measuring import scratch_folder
 
 BENCHMARKS = {
     "large": storing.large_file,
@@ -39,7 +39,7 @@ def main() -> int:
     os.environ["PATH"] = f"{programs}:{os.environ['PATH']}"
     os.environ["COFFER_VAULT"] = "vault"
     os.environ.pop("COFFER_PASSPHRASE_FILE", None)
-    print(f"Medians of {RUNS} runs on {os.cpu_count()} cores, with a warm page cache and the agent unlocked.")
+    print(f"Medians on {os.cpu_count()} cores, with a warm page cache and the agent unlocked.")
     misses = 0
     for name in chosen:
         with scratch_folder(Path(".build/bench").resolve()):

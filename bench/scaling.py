@@ -52,9 +52,10 @@ def whole_space_commands() -> Iterator[Result]:
         shutil.rmtree(f"out-{count}", ignore_errors=True)
 
     yield from growth("export", "coffer --vault vault-{0} export --to out-{0}", clear_export)
-    yield from growth("import", "coffer import out-{}", lambda _: fresh_vault())
-    if json.loads(shell("coffer status --json"))["items"] != MEDIUM:
-        raise SystemExit("the import lost items")
+    yield from growth("import", "coffer --vault vault-in-{0} import out-{0}", lambda n: fresh_vault(f"vault-in-{n}"))
+    for count in (MEDIUM, LARGE):
+        if json.loads(shell(f"coffer --vault vault-in-{count} status --json"))["items"] != count:
+            raise SystemExit("the import lost items")
     yield from growth("rebuild", "coffer --vault vault-{} status", lambda count: shutil.rmtree(f"vault-{count}/index"))
     yield from growth("verify", "coffer --vault vault-{} verify", lambda _: None)
 

@@ -127,10 +127,20 @@ def unseal(key: bytes, info: bytes, pieces: list[Piece], size: int) -> Iterator[
         yield chunk
 
 
-def objects_in_folder(folder: Path) -> dict[str, list[Piece]]:
+def objects_in_folder(folder: Path, problems: list[str]) -> dict[str, list[Piece]]:
     """The copies of each object, by its name."""
+
+    def note(error: OSError) -> None:
+        if Path(error.filename).name != "lost+found":
+            problems.append(f"{error.filename} could not be read: {error.strerror}")
+
     objects = defaultdict(list)
-    for parent, _, names in os.walk(folder):
+    seen: set[str] = set()
+    for parent, folders, names in os.walk(folder, followlinks=True, onerror=note):
+        if (real := os.path.realpath(parent)) in seen:
+            folders.clear()
+            continue
+        seen.add(real)
         for path in (Path(parent, name) for name in names if re.match("[0-9a-f]{64}", name)):
             if path.suffix != ".tmp" and path.is_file():
                 objects[path.name[:64]].append(Piece(path, 0, path.stat().st_size))
@@ -199,7 +209,9 @@ class Space:
     def __init__(self, source: Path, entropy: bytes) -> None:
         key = derive(entropy, "space")
         name_key, self.key = derive(key, "names"), derive(key, "segments")
-        self.objects = objects_in_folder(source) if source.is_dir() else objects_in_backup(source, self.key)
+        self.problems: list[str] = []
+        is_folder = source.is_dir()
+        self.objects = objects_in_folder(source, self.problems) if is_folder else objects_in_backup(source, self.key)
         self.facts: dict[bytes, set[Fact]] = defaultdict(set)
         self.replaced: dict[bytes, set[bytes]] = defaultdict(set)
         self.named: set[bytes] = set()  # The segments that are there, or that one names as a parent.
@@ -210,11 +222,14 @@ class Space:
                 self.named.add(name[:16])
                 for copy in self.objects[name.hex()]:
                     self.merge(name[:16], list(unseal(self.key, context("segment", name), [copy], copy.size)))
-        self.problems = [f"segment {id.hex()} is damaged or missing" for id in sorted(self.named - self.intact)]
+        self.problems += [f"segment {id.hex()} is damaged or missing" for id in sorted(self.named - self.intact)]
         if derive(key, "rotation notice name").hex() in self.objects:
             self.problems.append("a rotation has replaced these words, and later changes need the new ones")
         if not self.named:
-            raise WrongPhrase(self.problems[0] if self.problems else f"nothing in {source} belongs to these words")
+            raise WrongPhrase(self.problems[-1] if self.problems else f"nothing in {source} belongs to these words")
+        for path in sorted(source.glob("drop/[!.]*")):
+            if path.suffix != ".tmp":
+                self.problems.append(f"{path} was dropped and is not filed yet, so it is left out")
         self.pieces: dict[bytes, list[Piece]] = defaultdict(list)
         self.packs: dict[bytes, list[str]] = defaultdict(list)
         for _, facts in self.subjects(PACK):

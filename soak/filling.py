@@ -20,7 +20,7 @@ PAGE = os.sysconf("SC_PAGE_SIZE")
 CAUSE = re.compile("the disk is full|not enough free space")
 # About twice what each command needs, so that some trials end at every stage of it.
 MOST_FREE = {"add one": 2 << 20, "add many": 4 << 20, "add large": 3 * PACK, "purge": 2 << 20, "sync": 2 << 20}
-MOST_FREE |= {"rotate": 1 << 20, "join again": 2 << 20}
+MOST_FREE |= {"add batches": 5 * PACK, "rotate": 1 << 20, "join again": 2 << 20}
 ON_THE_REMOTE = ["sync", "rotate", "join again"]
 
 

@@ -13,8 +13,8 @@ from watching import Step
 from world import World
 
 # Of every 50 kills.
-SHARES = {"add one": 4, "add many": 4, "add large": 3, "edit": 4, "note": 4, "purge": 8, "compaction": 7, "sync": 9}
-SHARES |= {"rotate": 5, "join again": 2}
+SHARES = {"add one": 4, "add many": 3, "add large": 2, "add batches": 2, "edit": 4, "note": 4, "purge": 8}
+SHARES |= {"compaction": 7, "sync": 9, "rotate": 5, "join again": 2}
 KILLS_BETWEEN_FULL_CHECKS = 50
 MOST_MISSES_IN_A_ROW = 60
 

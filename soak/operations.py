@@ -9,7 +9,7 @@ from device import Device, Fault, Interruption, Outcome
 from model import Change, Version
 from world import MARKER, World, digest
 
-PACK = 32 << 20
+PACK, BATCH = 32 << 20, 128 << 20
 # So many segments under this size are merged into one.
 FAN_IN, SMALL_SEGMENT = 8, 8192
 # Purges keep the space near this size, so that a long run costs no more for each kill than a short one.
@@ -60,11 +60,22 @@ def add_many(world: World, device: Device) -> Operation:
 
 
 def add_large(world: World, device: Device) -> Operation:
+    purge_large(world)
+    return adding(world, device, [world.random.randrange(PACK + 1, PACK * 9 // 4), 1000])
+
+
+def add_batches(world: World, device: Device) -> Operation:
+    """The small files are sealed while the batch of the large ones is still being committed."""
+    purge_large(world)
+    thin_out(world)
+    return adding(world, device, [BATCH // 2 + 1] * 2 + [world.random.randrange(1, 60_000) for _ in range(20)])
+
+
+def purge_large(world: World) -> None:
     for owner in world.devices:
         large = [name for name, version in world.model.latest(owner.name).items() if version.size > PACK]
         if large:
             complete(world, purging(world, owner, large))
-    return adding(world, device, [world.random.randrange(PACK + 1, PACK * 9 // 4), 1000])
 
 
 def thin_out(world: World) -> None:
@@ -166,6 +177,7 @@ OPERATIONS: dict[str, Callable[[World, Device], Operation]] = {
     "add one": add_small,
     "add many": add_many,
     "add large": add_large,
+    "add batches": add_batches,
     "edit": edit,
     "note": note,
     "purge": purge,

@@ -73,7 +73,7 @@ extension Invocation {
         path.description == "-" ? File(descriptor: dup(STDIN_FILENO), path: path) : try Disk.real.openStream(path)
     }
 
-    /// A file's secret as it would be typed: UTF-16 becomes UTF-8, and a byte order mark and trailing line ends go.
+    /// A file's secret as it would be typed: UTF-16 becomes UTF-8, and a byte order mark and one trailing line end go.
     static func secret(in path: FilePath) throws -> [UInt8] {
         var bytes = try stream(at: path).readToEnd(limit: longestSecret)
         guard bytes.count <= longestSecret else {
@@ -84,7 +84,8 @@ extension Invocation {
             bytes = narrow
         }
         if bytes.starts(with: [0xef, 0xbb, 0xbf]) { bytes.removeFirst(3) }
-        while bytes.last == 0x0a || bytes.last == 0x0d { bytes.removeLast() }
+        if bytes.last == 0x0a { bytes.removeLast() }
+        if bytes.last == 0x0d { bytes.removeLast() }
         return bytes
     }
 }

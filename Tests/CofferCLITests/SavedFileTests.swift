@@ -6,7 +6,7 @@ struct SavedFileTests {
     @Test func aSecretsFileGivesWhatWouldBeTyped() throws {
         try Shell(bare: true).run(
             #"""
-            printf 'caf\303\251 horse\r\n\r\n' | iconv -f UTF-8 -t UTF-16 > saved && printf 'caf\303\251 horse' > typed &&
+            printf 'caf\303\251 horse\r\n' | iconv -f UTF-8 -t UTF-16 > saved && printf 'caf\303\251 horse' > typed &&
             coffer init \#(Shell.cheap) --passphrase-file saved | iconv -t UTF-16BE > phrase && coffer ls --passphrase-file typed &&
             coffer recover --phrase-file phrase --new-passphrase-file <(printf 'second\r') && coffer ls --passphrase-file <(printf second)
             """#)

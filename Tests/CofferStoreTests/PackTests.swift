@@ -65,6 +65,25 @@ struct PackTests {
         #expect(try contents(of: path.description) == bytes)
     }
 
+    /// Two whole blocks are written in the background, and then the rest.
+    @Test(arguments: 1...3) func aFailedWritePastTheCacheKeepsTheFileFromBeingPlaced(failing: Int) throws {
+        let path = FilePath("\(Programs.folder)/uncached-\(Random.bytes(8).hex)")
+        let writes = Shared(0)
+        let disk = Disk { step in
+            guard case .write = step else { return }
+            writes.value += 1
+            if writes.value == failing { throw SystemError(ENOSPC, "write", path) }
+        }
+        let error = #expect(throws: SystemError.self) {
+            let file = try StagedFile(path, on: disk)
+            file.bypassCache()
+            try [UInt8](repeating: 1, count: 9 << 20).withUnsafeBytes(file.append)
+            try file.place()
+        }
+        #expect(error?.code == ENOSPC)
+        #expect(try Disk.real.status(of: path) == nil)
+    }
+
     @Test func nothingPastADamagedChunkIsReleased() throws {
         let original = noise(3 << 20)
         let (readers, packs) = try seal([original])

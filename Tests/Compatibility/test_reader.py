@@ -102,6 +102,20 @@ class TestFixtures:
             flip([path, copy][number % 2], 70)
         assert_is_the_fixture(Recovered(sync, tmp_path / "out", PHRASE))
 
+    def test_linked_folders_are_followed_once(self, copy_of, tmp_path):
+        sync = copy_of("sync")
+        (sync / "packs").symlink_to((sync / "packs").rename(tmp_path / "elsewhere"))
+        (sync / "segments/loop").symlink_to(sync)
+        assert_is_the_fixture(Recovered(sync, tmp_path / "out", PHRASE))
+
+    def test_a_dropped_file_that_is_not_yet_filed_is_named(self, tmp_path):
+        device = Device(tmp_path)
+        phrase = device.create()
+        subprocess.run([PROGRAMS / "coffer", "--vault", device.vault, "drop", device.write("a", b"a")], check=True)
+        (dropped,) = (device.vault / "drop").iterdir()
+        recovered = Recovered(device.vault, tmp_path / "out", phrase)
+        assert recovered.code == 4 and f"{dropped} was dropped" in recovered.errors
+
     def test_a_folder_that_exists_is_left_alone(self, copy_of, tmp_path):
         (tmp_path / "out").mkdir()
         recovered = Recovered(copy_of("sync"), tmp_path / "out", PHRASE)

@@ -61,8 +61,8 @@ extension Invocation {
     fileprivate func warnOfMissing(languages: String, in vault: Vault) {
         do {
             let installed = try vault.workerCapabilities().languages
-            for name in languages.split(separator: "+") where !installed.contains(String(name)) {
-                let package = LanguageName.debianPackage(of: String(name))
+            for name in Setting.languages(in: languages) where !installed.contains(name) {
+                let package = LanguageName.debianPackage(of: name)
                 console.say("Warning: \(name) is not installed. Run: apt install \(package)")
             }
         } catch {

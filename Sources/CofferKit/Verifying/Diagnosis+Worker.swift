@@ -49,7 +49,7 @@ extension Finding {
     fileprivate init(languages configured: String?, installed: [String]) {
         // While the setting is sealed, any installed language may be the one that it names.
         let wanted = configured ?? installed.first ?? Setting.ocrLanguages.standard
-        let missing = wanted.split(separator: "+").map(String.init).filter { !installed.contains($0) }
+        let missing = Setting.languages(in: wanted).filter { !installed.contains($0) }
         guard missing.isEmpty else {
             let packages = missing.map(LanguageName.debianPackage).joined(separator: " ")
             let detail = absenceOf(missing.joined(separator: "+"), neededFor: "reading scans", packages: packages)

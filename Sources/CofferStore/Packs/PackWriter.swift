@@ -20,7 +20,6 @@ package final class PackWriter {
     }
 
     package var stagedSize: Int { staged.reduce(0) { $0 + $1.file.size } }
-    package var hasFailed: Bool { failure != nil }
 
     package func seal(_ bytes: [UInt8]) throws -> Blob {
         try seal(length: bytes.count) { buffer, offset in
