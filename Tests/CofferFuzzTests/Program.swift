@@ -25,6 +25,7 @@ public func startFuzzing(_: UnsafeMutableRawPointer?, _: UnsafeMutableRawPointer
     return 0
 }
 
+/// Runs the target on one input. An error that it throws is a fault.
 @_cdecl("LLVMFuzzerTestOneInput")
 public func fuzz(_ start: UnsafePointer<UInt8>?, _ count: Int) -> Int32 {
     do {
