@@ -82,6 +82,8 @@ def judge(operation: Operation, outcome: Outcome, has_landed: bool) -> None:
         raise Fault(f"{said}, and did not take back the phrase that it had shown: {outcome.errors}")
     if outcome.status == 1 and has_landed:
         raise Fault(f"{said}, though it made its change: {outcome.errors}")
+    if outcome.status == 5 and not has_landed and operation.change:
+        raise Fault(f"{said}, though it changed nothing: {outcome.errors}")
 
 
 def trial(world: World, kind: str, disk: Disk, round: int, log: Callable[[str], None]) -> int:
@@ -112,6 +114,9 @@ def trial(world: World, kind: str, disk: Disk, round: int, log: Callable[[str], 
     require_readable(world)
     disk.free()
     if operation.changes_key:
+        if operation.arguments[0] == "rotate" and not has_landed:
+            complete(world, operation)
+            has_landed = True
         reunite(world, operation, has_landed)
     elif not has_landed or operation.arguments[0] in ("add", "sync"):
         again = {name: new for name, new in operation.change.items() if world.model.latest().get(name) != new}

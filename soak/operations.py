@@ -1,12 +1,13 @@
 """The commands that are put to the test, each with the change that it should make."""
 
+import json
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from device import Device, Fault, Interruption, Outcome
-from model import Change, Version
+from model import Change, Listing, Version
 from world import MARKER, World, digest
 
 PACK, BATCH = 32 << 20, 128 << 20
@@ -204,6 +205,7 @@ def perform(
     has_landed = operation.changes_key and settle_key(world, operation, outcome, before)
     listing = world.listing(device)
     has_landed |= listed is not None and listed != listing
+    require_reported(operation, outcome, listing)
     if is_acknowledged(operation, outcome):
         acknowledge(world, operation)
         has_landed = True
@@ -211,6 +213,14 @@ def perform(
         has_landed = True
     world.check(device, listing, list(operation.change))
     return outcome, has_landed
+
+
+def require_reported(operation: Operation, outcome: Outcome, listing: Listing) -> None:
+    """An add that fails in part has still acknowledged each item that it lists."""
+    if operation.arguments[0] == "add" and outcome.output and not outcome.was_killed:
+        for item in json.loads(outcome.output).get("added", []):
+            if item["name"] not in listing:
+                raise Fault(f"{operation.device.name} reported {item['name']} as added, and does not have it")
 
 
 def is_acknowledged(operation: Operation, outcome: Outcome) -> bool:

@@ -7,7 +7,7 @@ from random import Random
 
 from device import Fault
 from filling import judge
-from operations import add_many, complete, edit, note, perform, purge
+from operations import add_many, complete, edit, note, perform, purge, require_reported
 from world import MARKER, World, new_world
 
 
@@ -85,6 +85,13 @@ def report_a_stored_change_as_failed(world: World) -> None:
     judge(operation, outcome, has_landed)
 
 
+def report_a_lost_file_as_added(world: World) -> None:
+    operation, before = add_many(world, world.first), world.listing(world.first)
+    outcome, _ = perform(world, operation, None)
+    outcome.status = 5
+    require_reported(operation, outcome, before)
+
+
 # With the words of the check that must notice.
 SABOTAGES: list[tuple[Callable[[World], None], str]] = [
     (lose_a_write, "as None, and must show"),
@@ -96,6 +103,7 @@ SABOTAGES: list[tuple[Callable[[World], None], str]] = [
     (leave_plaintext, "there is plaintext"),
     (waste_space, "has grown"),
     (report_a_stored_change_as_failed, "though it made its change"),
+    (report_a_lost_file_as_added, "as added, and does not have it"),
 ]
 
 

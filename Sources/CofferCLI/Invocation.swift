@@ -142,6 +142,21 @@ struct Invocation {
         }
     }
 
+    /// The same for a first sync, which must not begin without its cap.
+    func finishing(in space: Space, sizeCap: String?, _ rest: () throws -> Exit) throws -> Exit {
+        guard let sizeCap else { return try finishing(rest) }
+        do {
+            try space.set(Setting.sizeCap.name, to: sizeCap)
+        } catch let error as CofferError where Exit(error) == .failed {
+            console.say("coffer: \(error)")
+            console.say(
+                "What was done stays. Run `coffer config set \(Setting.sizeCap.name) \(sizeCap.filter { $0 != " " })`, then `coffer sync`."
+            )
+            return .partly
+        }
+        return try finishing(rest)
+    }
+
     /// Prints a result as JSON if that was asked for, and otherwise for people.
     func output(_ json: @autoclosure () -> JSON, otherwise text: () throws -> Void) rethrows {
         if wantsJSON { console.print(json()) } else { try text() }

@@ -55,6 +55,7 @@ import Testing
             }
             if !isFound { missed.append(wanted.question) }
         }
+        print("\(30 - missed.count) of 30 questions find their page")
         #expect(missed.count <= 3, "Missed: \(missed)")
     }
 }

@@ -36,7 +36,7 @@ struct SavedFileTests {
         let shown = try Shell().run(
             #"""
             printf '<?xml version="1.0" encoding="UTF-8"?><en-export><note><title>caf\351</title><content>
-            <![CDATA[<en-note>5 \200, and \303\274</en-note>]]></content></note></en-export>' > saved.enex
+            <![CDATA[<en-note>5 \200, and \374</en-note>]]></content></note></en-export>' > saved.enex
             coffer import saved.enex >&2 && coffer show café --json
             """#)
         #expect(shown.object["title"] as? String == "café" && shown.object["text"] as? String == "5 €, and ü")

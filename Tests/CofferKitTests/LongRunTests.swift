@@ -42,11 +42,16 @@ struct LongRunTests {
     func aCommitThatFailsBehindTheSealingCostsOnlyWhatIsReported(fault: FaultyDisk.Fault) throws {
         let base = try Self.hurried()
         let paths = try files(40, distinct: 40, in: base)
-        var partial = 0
-        for step in stride(from: 0, to: 60, by: 5) {
+        var (partial, options) = (0, AddOptions())
+        options.reads = false
+        let counting = FaultyDisk(fault, at: .max)
+        let whole = try Fixture(copying: base, on: counting.disk)
+        #expect(try whole.space.add(paths, options: options).added.count == paths.count)
+        extendLifetime(whole)
+        for step in (1...12).map({ counting.steps * $0 / 13 }) {
             let disk = FaultyDisk(fault, at: step)
             let vault = try Fixture(copying: base, on: disk.disk)
-            guard let report = try? vault.space.add(paths) else { continue }
+            guard let report = try? vault.space.add(paths, options: options) else { continue }
             try disk.settle()
             let added = report.added.map { base.scratch["in/\($0.name ?? "")"] }
             #expect((added + report.skipped.map(\.source)).sorted() == paths, "step \(step)")

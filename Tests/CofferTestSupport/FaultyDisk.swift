@@ -33,7 +33,8 @@ package final class FaultyDisk: Sendable {
     package init(_ fault: Fault, at step: Int) { (self.fault, failingStep) = (fault, step) }
 
     package var disk: Disk { Disk { [self] in try perform($0) } }
-    package var hasFailed: Bool { log.withLock { $0.steps > failingStep } }
+    package var steps: Int { log.withLock { $0.steps } }
+    package var hasFailed: Bool { steps > failingStep }
 
     /// Leaves the files as the next process finds them.
     package func settle() throws {

@@ -115,8 +115,7 @@ extension Command {
                         "This device has the new key, and brought along \(counted(carried, "change")) of its own.")
                     return space
                 }
-                return try call.finishing {
-                    if let cap { try space.set(Setting.sizeCap.name, to: cap) }
+                return try call.finishing(in: space, sizeCap: cap) {
                     call.console.say(
                         "Joined. The space can be searched as soon as its text has arrived, before its originals.")
                     let report = try space.sync(monitor: monitor)

@@ -114,9 +114,8 @@ extension Invocation {
                 try vault.recover(
                     phrase: phrase, from: source, newPassphrase: passphrase, cost: cost(from: .standard) ?? .standard,
                     monitor: monitor))
-            return try finishing {
-                if let cap { try space.set(Setting.sizeCap.name, to: cap) }
-                return try tellOfRecovery(of: space, space.receive(monitor: monitor))
+            return try finishing(in: space, sizeCap: cap) {
+                try tellOfRecovery(of: space, space.receive(monitor: monitor))
             }
         }
     }

@@ -44,18 +44,25 @@ struct TextStream {
         TextFile.decode(Array(bytes.prefix(Encoding(of: bytes).wholeLength(of: bytes))))
     }
 
-    /// An editor that saves as Windows-1252 leaves the declaration as it was, so bytes that are not UTF-8 are that.
+    /// An editor that saves as Windows-1252 leaves the declaration as it was, so bytes that are not UTF-8 are that. Some
+    /// of its pairs, such as `ß“`, pass for UTF-8, so those count as UTF-8 only where they outnumber the rest.
     private static func mended(_ bytes: [UInt8]) -> [UInt8] {
+        func legacy(_ bytes: ArraySlice<UInt8>) -> String.UTF8View {
+            String(decoding: bytes.map(TextFile.windows1252), as: UTF16.self).utf8
+        }
         var (parser, input, rest, result) = (UTF8.ForwardParser(), bytes.makeIterator(), bytes[...], [UInt8]())
+        var (sequences, strays) = (0, 0)
         while true {
             switch parser.parseScalar(from: &input) {
-            case .emptyInput: return result
+            case .emptyInput: return sequences > strays ? result : Array(legacy(bytes[...]))
             case .valid(let scalar):
                 result += scalar
                 rest = rest.dropFirst(scalar.count)
+                sequences += scalar.count > 1 ? 1 : 0
             case .error(let length):
-                result += String(decoding: rest.prefix(length).map(TextFile.windows1252), as: UTF16.self).utf8
+                result += legacy(rest.prefix(length))
                 rest = rest.dropFirst(length)
+                strays += 1
             }
         }
     }

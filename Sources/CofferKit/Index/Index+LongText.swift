@@ -12,21 +12,23 @@ extension Index {
     func indexLongText(_ blobs: [Blob], from store: FolderStore, row: Int) throws -> [UInt8] {
         var (first, rest): ([UInt8]?, [UInt8]) = (nil, [])
         var (number, pagesBefore) = (0, 0)
-        // A length is only what a fact says, so no more offsets are listed than can be used.
-        var left = blobs.flatMap { blob in
-            stride(from: 0, to: blob.length, by: Self.pieceSize).prefix(Self.piecesPerItem + 1).map { (blob, $0) }
-        }[...]
-        while number < Self.piecesPerItem, let (blob, offset) = left.popFirst() {
+        // A length is only what a fact says, so the offsets are never listed.
+        var places = blobs.lazy.flatMap { blob in
+            stride(from: 0, to: blob.length, by: Self.pieceSize).lazy.map { (blob, $0) }
+        }.makeIterator()
+        var next = places.next()
+        while number < Self.piecesPerItem, let (blob, offset) = next {
+            next = places.next()
             if offset == 0, first != nil || !rest.isEmpty { rest.append(Pages.separator) }
             try BlobReader(blob, at: locations(of: blob.id), in: store).read(offset..<offset + Self.pieceSize) {
                 rest += $0
             }
-            guard left.isEmpty || rest.count >= Self.pieceSize else { continue }
+            guard next == nil || rest.count >= Self.pieceSize else { continue }
             let tail = rest.suffix(Self.pieceSize / 2)
             let cut =
                 tail.lastIndex { $0 == 0x0a || $0 == Pages.separator } ?? tail.lastIndex(of: 0x20)
                 ?? tail.lastIndex { $0 & 0xc0 != 0x80 }
-            let piece = left.isEmpty ? rest : Array(rest[..<(cut ?? rest.count)])
+            let piece = next == nil ? rest : Array(rest[..<(cut ?? rest.count)])
             rest.removeFirst(piece.count)
             if first == nil {
                 first = piece

@@ -22,6 +22,18 @@ struct EvernoteTests {
             + "<resource-attributes><file-name>\(name)</file-name></resource-attributes></resource>"
     }
 
+    @Test func pairsOfWindows1252ThatPassForUTF8AreNotTakenForIt() throws {
+        let text = "5 €, „groß“ and “CAFÉ”"
+        let saved = try #require(
+            String(decoding: export(note("café", text)), as: UTF8.self).data(using: .windowsCP1252))
+        #expect(try ReadNotes(Array(saved)).note("café").text.contains(text))
+    }
+
+    @Test func aStrayByteDoesNotSpoilAnExportInUTF8() throws {
+        let saved = export(note("caf^", "„groß“")).map { $0 == 0x5e ? 0xe9 : $0 }
+        #expect(try ReadNotes(saved).note("café").text.contains("„groß“"))
+    }
+
     @Test func attachmentsHaveSafeDistinctNamesAndAreAllLinked() throws {
         let body = "<en-media hash='\(hash.uppercased())'/><div><en-media hash='ff' type='application/pdf'/></div>"
         let resources = [("YW\n  Jj", "../a b.png"), ("ZGVm", "../A B.PNG"), ("Z2hp", ""), ("Z", "bad.png")]
