@@ -70,15 +70,20 @@ def by_size(folder):
     return sorted((path for path in folder.rglob("*") if path.is_file()), key=lambda path: -path.stat().st_size)
 
 
+def without_drops(source):
+    shutil.rmtree(source / "drop", ignore_errors=True)
+    return source
+
+
 class TestFixtures:
     @pytest.mark.parametrize("source", ["sync", "vault", "backup"])
     def test_it_recovers_everything(self, source, copy_of, tmp_path):
-        assert_is_the_fixture(Recovered(copy_of(source), tmp_path / "out", PHRASE))
+        assert_is_the_fixture(Recovered(without_drops(copy_of(source)), tmp_path / "out", PHRASE))
         assert stat.S_IMODE((tmp_path / "out").stat().st_mode) == 0o700
         assert not any(path.stat().st_mode & 0o077 for path in (tmp_path / "out").rglob("*"))
 
     def test_it_recovers_a_hidden_space_alone(self, copy_of, tmp_path):
-        recovered = Recovered(copy_of("vault"), tmp_path / "out", PHRASES["hidden"])
+        recovered = Recovered(without_drops(copy_of("vault")), tmp_path / "out", PHRASES["hidden"])
         assert (recovered.code, recovered.files) == (0, {"files/plan.txt": EXPECTED["hidden"]["Plan"]["sha256"]})
 
     def test_the_manuals_recipe_gets_a_relays_objects(self, copy_of, tmp_path):
@@ -108,13 +113,12 @@ class TestFixtures:
         (sync / "segments/loop").symlink_to(sync)
         assert_is_the_fixture(Recovered(sync, tmp_path / "out", PHRASE))
 
-    def test_a_dropped_file_that_is_not_yet_filed_is_named(self, tmp_path):
-        device = Device(tmp_path)
-        phrase = device.create()
-        subprocess.run([PROGRAMS / "coffer", "--vault", device.vault, "drop", device.write("a", b"a")], check=True)
-        (dropped,) = (device.vault / "drop").iterdir()
-        recovered = Recovered(device.vault, tmp_path / "out", phrase)
+    def test_a_dropped_file_that_is_not_yet_filed_is_named(self, copy_of, tmp_path):
+        vault = copy_of("vault")
+        (dropped,) = (vault / "drop").iterdir()
+        recovered = Recovered(vault, tmp_path / "out", PHRASE)
         assert recovered.code == 4 and f"{dropped} was dropped" in recovered.errors
+        assert len(recovered.json["items"]) == len(ITEMS)
 
     def test_a_folder_that_exists_is_left_alone(self, copy_of, tmp_path):
         (tmp_path / "out").mkdir()
