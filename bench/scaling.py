@@ -17,7 +17,9 @@ def fill(count: int) -> None:
     write_documents(Path("papers"), count)
     fresh_vault(f"vault-{count}")
     coffer = f"coffer --vault vault-{count}"
-    shell(f"{coffer} config set lock.idle 2h && {coffer} config set device.auto-sync off && {coffer} add papers")
+    shell(f"{coffer} config set lock.idle 2h --passphrase-file passphrase")
+    shell(f"{coffer} lock && {coffer} unlock --passphrase-file passphrase")
+    shell(f"{coffer} config set device.auto-sync off && {coffer} add papers")
     shutil.rmtree("papers")
 
 

@@ -3,8 +3,9 @@ import CofferMessages
 import CofferSandbox
 import Glibc
 
-// Pages need the same large buffers over and over, and faulting them in afresh costs a tenth of the time.
-mallopt(M_MMAP_THRESHOLD, 32 << 20)
+// Pages need the same large buffers over and over, and faulting them in afresh costs a tenth of the time. An A4
+// page in colour is above the highest threshold that can be set for mapping, so nothing is mapped.
+mallopt(M_MMAP_MAX, 0)
 mallopt(M_TRIM_THRESHOLD, 128 << 20)
 
 let channel = WorkerChannel(socket: WorkerChannel.workerDescriptor)
