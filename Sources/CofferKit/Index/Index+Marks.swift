@@ -24,11 +24,11 @@ extension Index {
         for (row, mark) in found { try database.run("INSERT INTO marks VALUES (?, ?)", row, mark.stored) }
     }
 
-    /// An SQL condition on `row`, and the one value that it takes.
+    /// An SQL condition on `row`, and the one value that it takes. Names go in hex, since an unknown mark can have any.
     static func withheld(under rules: Rules) -> (sql: String, value: String) {
         (
-            "row IN (SELECT row FROM marks WHERE instr(?, ' ' || mark || ' ') = 0)",
-            " \(rules.openMarks.map(\.stored).joined(separator: " ")) "
+            "row IN (SELECT row FROM marks WHERE instr(?, ' ' || lower(hex(mark)) || ' ') = 0)",
+            " " + rules.openMarks.map { Array($0.stored.utf8).hex + " " }.joined()
         )
     }
 
