@@ -29,10 +29,8 @@ def first_sync() -> Iterator[Result]:
 def bytes_moved(command: str) -> int:
     """What a command reads from and writes to the remote, its listings included, from its system calls."""
     calls = "read,pread64,write,pwrite64,getdents64"
-    # Coffer forbids tracing by its own user, but not by the root of its user namespace.
-    shell(
-        f"rm -f trace.*; unshare -r strace -ff -y -s 0 -e trace={calls} -o trace {command} --passphrase-file passphrase"
-    )
+    # Coffer forbids tracing by its own user, but not by the owner of its user namespace. It then takes no passphrase.
+    shell(f"rm -f trace.*; unshare -c --keep-caps strace -ff -y -s 0 -e trace={calls} -o trace {command}")
     call = re.compile(rf"\w+\(\d+<{re.escape(str(Path('box').resolve()))}.* = (\d+)$", re.MULTILINE)
     return sum(int(size) for trace in Path().glob("trace.*") for size in call.findall(trace.read_text()))
 
@@ -41,17 +39,18 @@ def one_change() -> Iterator[Result]:
     make_tiny_files(Path("files"), 100_000)
     vault_that_syncs_only_when_told()
     shell("coffer add --no-read files && coffer remote add box box && coffer sync")
-    other = "coffer --vault other"
+    other = "coffer --vault vault-other"
     sheet = json.loads(shell("coffer recovery show --json --passphrase-file passphrase"))
     Path("phrase").write_text(sheet["phrase"])
     shell(f"{other} recover --from box --phrase-file phrase --passphrase-file passphrase")
-    shell(f"{other} sync --passphrase-file passphrase && coffer sync")
+    shell(f"{other} unlock --passphrase-file passphrase && {other} config set device.auto-sync off")
+    shell(f"{other} sync && coffer sync")
     sent, received = [], []
     for number in range(5):
         shell(f"coffer edit item-{number} --title changed-{number}")
         sent.append(bytes_moved("coffer sync"))
         received.append(bytes_moved(f"{other} sync"))
-        shell(f"{other} show changed-{number} --passphrase-file passphrase")
+        shell(f"{other} show changed-{number}")
     # The median leaves out a round in which compaction ran.
     up, down = sorted(sent)[2] / 1024, sorted(received)[2] / 1024
     measured = f"{up:.0f} KiB on the writer, {down:.0f} KiB on another device"
