@@ -45,6 +45,14 @@ int coffer_set_caching(int descriptor, int caches) {
 int coffer_flush_file_system(int descriptor) { return syncfs(descriptor); }
 
 int coffer_forbid_dumps(void) {
+    // Swift's crash handler lets a helper read this process's memory. With a static runtime and a program that was
+    // found through PATH, it takes any swift-backtrace in the current folder for that helper.
+    const int crashes[] = {SIGQUIT, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) {
+        struct sigaction old;
+        if (sigaction(crashes[i], NULL, &old) != 0) return -1;
+        if (old.sa_handler != SIG_IGN && signal(crashes[i], SIG_DFL) == SIG_ERR) return -1;
+    }
     const struct rlimit none = {0, 0};
     if (setrlimit(RLIMIT_CORE, &none) != 0) return -1;
     return prctl(PR_SET_DUMPABLE, 0, 0, 0, 0);

@@ -132,12 +132,12 @@ struct Invocation {
     }
 
     /// Runs what follows a change that is already made, so that a failure is not taken for "nothing changed".
-    func finishing(_ rest: () throws -> Exit) throws -> Exit {
+    func finishing(advice: String = "`coffer sync` carries on.", _ rest: () throws -> Exit) throws -> Exit {
         do {
             return try rest()
         } catch let error as CofferError where Exit(error) == .failed {
             console.say("coffer: \(error)")
-            console.say("What was done stays. `coffer sync` carries on.")
+            console.say("What was done stays. \(advice)")
             return .partly
         }
     }
@@ -145,16 +145,11 @@ struct Invocation {
     /// The same for a first sync, which must not begin without its cap.
     func finishing(in space: Space, sizeCap: String?, _ rest: () throws -> Exit) throws -> Exit {
         guard let sizeCap else { return try finishing(rest) }
-        do {
+        let command = "coffer config set \(Setting.sizeCap.name) \(sizeCap.filter { $0 != " " })"
+        return try finishing(advice: "Run `\(command)`, then `coffer sync`.") {
             try space.set(Setting.sizeCap.name, to: sizeCap)
-        } catch let error as CofferError where Exit(error) == .failed {
-            console.say("coffer: \(error)")
-            console.say(
-                "What was done stays. Run `coffer config set \(Setting.sizeCap.name) \(sizeCap.filter { $0 != " " })`, then `coffer sync`."
-            )
-            return .partly
+            return try finishing(rest)
         }
-        return try finishing(rest)
     }
 
     /// Prints a result as JSON if that was asked for, and otherwise for people.

@@ -1,4 +1,5 @@
 import CSystem
+import CofferCrypto
 import CofferKit
 import CofferStore
 import CofferSync
@@ -35,6 +36,7 @@ package enum Program {
         if arguments.count == 2, arguments[0].description == upkeepArgument {
             exit(coffer_forbid_dumps() == 0 && (try? Vault(at: arguments[1]).finishSweep()) != nil ? 0 : 1)
         }
+        OpenSSL.keepUntilExit()
         exit(run(arguments).rawValue)
     }
 

@@ -13,7 +13,7 @@ int coffer_start_writeback(int descriptor, off_t offset, off_t length);
 int coffer_set_caching(int descriptor, int caches);
 /// Flushes the whole file system that holds the descriptor.
 int coffer_flush_file_system(int descriptor);
-/// Forbids core dumps of this process, and debuggers and /proc readers of the same user.
+/// Forbids core dumps and crash reports of this process, and debuggers and /proc readers of the same user.
 int coffer_forbid_dumps(void);
 /// Has malloc give blocks of this size or more back to the system when they are freed. It is only a hint.
 void coffer_map_allocations_from(int bytes);

@@ -92,10 +92,11 @@ extension Command {
         if results.hits.count < results.total {
             console.say("These are the best \(limit) of \(results.total). --limit 0 shows all.")
         }
-        if !call.wantsJSON, case let unread = try space.status().unread, unread > 0 {
-            console.say("The text of \(counted(unread, "item")) is not all read: see `coffer search is:unread`.")
+        if !call.wantsJSON, results.unread > 0 {
+            let items = counted(results.unread, "item")
+            console.say("The text of \(items) is not all read: see `coffer search is:unread`.")
         }
-        try space.requireComplete()
+        try space.requireComplete(results)
         guard results.unsearchable == 0 else {
             let items = counted(results.unsearchable, "item")
             throw CofferError(

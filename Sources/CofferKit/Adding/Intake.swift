@@ -173,6 +173,10 @@ final class Intake {
         arrival.item.values += found.filter { !given.contains($0.field.name) }
         batch.fingerprints[file.fingerprint] = try enqueue(arrival.item)
         knownFingerprints?.insert(file.fingerprint.hashValue)
+        if let flaw = file.mailFlaw, !given.contains(Field.kind.name) {
+            storage.notices.post(
+                "\(arrival.item.source) is mail \(flaw), so it is stored as one text file. Mend that and add it again.")
+        }
     }
 
     /// Seals an item's parts. An attachment that cannot be read is named, and does not cost the item.

@@ -13,21 +13,23 @@ struct PreparedFile {
     let fingerprint: [UInt8]
     let content: Content
     let mayBeMailbox: Bool
+    /// Set for mail that will be stored as text.
+    let mailFlaw: String?
 
     init(_ arrival: Arrival) throws {
         let file = try SourceFile(opening: arrival.open)
-        status = file.status
-        guard file.size <= SourceFile.smallSize else {
-            (type, fingerprint, content) = (try file.mediaType(), try file.fingerprint(), .large(file))
-            mayBeMailbox = Mailbox.start(in: try file.read(8, at: 0)) != nil
+        let isSmall = file.size <= SourceFile.smallSize
+        let bytes = try file.read(isSmall ? file.size : MediaType.sniffLength, at: 0)
+        (status, type, mayBeMailbox) = (file.status, MediaType(sniffing: bytes), Mailbox.start(in: bytes) != nil)
+        mailFlaw = type.family == .text ? MailCheck.flaw(in: bytes) : nil
+        guard isSmall else {
+            (fingerprint, content) = (try file.fingerprint(), .large(file))
             return
         }
-        let bytes = try file.read(file.size, at: 0)
         try file.requireUnchanged()
         let blob = Blob(length: bytes.count)
-        type = MediaType(sniffing: bytes)
         fingerprint = SourceFile.fingerprint(size: bytes.count) { _, _ in bytes }
-        (content, mayBeMailbox) = (.sealed(blob, blob.seal(bytes)), Mailbox.start(in: bytes) != nil)
+        content = .sealed(blob, blob.seal(bytes))
     }
 }
 

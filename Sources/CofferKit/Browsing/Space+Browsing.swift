@@ -14,9 +14,7 @@ extension Space {
             let hits = try rows.compactMap { try index.record(row: $0) }.map {
                 SearchResults.Hit(item: rules.listing($0), snippet: Snippet(parts: []), page: nil, pages: [])
             }
-            return SearchResults(
-                hits: hits, total: total, unsearchable: 0,
-                withheld: try index.withheldCount(rules, inTrash: filter.inTrash))
+            return try SearchResults(hits, of: total, unsearchable: 0, inTrash: filter.inTrash, in: state)
         }
     }
 

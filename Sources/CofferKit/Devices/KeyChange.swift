@@ -34,14 +34,7 @@ struct KeyChange {
         try vault.store.delete(
             Set(vault.store.list(.segment).map(\.name)).filter { names.owns($0, as: .segment) }, as: .segment)
         for path in change.otherFiles { try vault.disk.remove(vault.root / path) }
-        let box = DropBox(vault: vault)
-        do {
-            try box.publishKey(of: keys)
-        } catch is SystemError {
-            // A full disk must not keep the space shut, nor leave the old key in use. A later unlock writes the new one.
-            try vault.disk.remove(box.keyPath)
-            try vault.disk.flushFolder(vault.root)
-        }
+        try DropBox(vault: vault).publishKeyOrNone(of: keys)
         try vault.disk.flushFolder(file.path.parent)
         try vault.disk.remove(file.path)
     }

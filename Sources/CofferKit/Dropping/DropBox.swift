@@ -35,6 +35,17 @@ struct DropBox {
             Array("\(Self.identity(of: keys).recipient.text)\n".utf8), to: keyPath, replacing: true, on: vault.disk)
     }
 
+    /// For the way into a space: a full disk must not keep it shut, nor leave another key in use. A later unlock writes
+    /// the key that is then missing.
+    func publishKeyOrNone(of keys: SpaceKeys) throws {
+        do {
+            try publishKey(of: keys)
+        } catch is SystemError {
+            try vault.disk.remove(keyPath)
+            try vault.disk.flushFolder(vault.root)
+        }
+    }
+
     /// The files that wait, without those that are still being written or copied.
     func waiting() throws -> [FilePath] {
         try vault.disk.list(folder).filter {

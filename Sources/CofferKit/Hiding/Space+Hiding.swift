@@ -104,7 +104,7 @@ extension Vault {
                 try begin(keys)
                 try AuditLog.begin(for: keys, in: self)
                 try writeSlots(target.newest, leadingTo: phrase, replacing: record)
-                try DropBox(vault: self).publishKey(of: keys)
+                try DropBox(vault: self).publishKeyOrNone(of: keys)
             }
             return Space(vault: self, keys: keys)
         }

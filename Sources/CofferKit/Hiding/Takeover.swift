@@ -53,7 +53,7 @@ struct Takeover {
                 record.isFirst = true
                 try record.replace(
                     with: [(opened.file.name, opened.file.stored()), Slot.filler()], for: opened.keys, in: vault)
-                try DropBox(vault: vault).publishKey(of: opened.keys)
+                try DropBox(vault: vault).publishKeyOrNone(of: opened.keys)
                 record.takeover = nil
                 try record.write(for: opened.keys, in: vault)
             }

@@ -15,6 +15,7 @@ final class Database {
         fileprivate let statement: OpaquePointer
 
         func number(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }
+        func real(_ column: Int32) -> Double { sqlite3_column_double(statement, column) }
         func flag(_ column: Int32) -> Bool { number(column) != 0 }
         func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
 
@@ -27,8 +28,14 @@ final class Database {
         func name(_ column: Int32) throws -> ObjectName { try ByteReader.decode(bytes(column), ObjectName.init) }
     }
 
-    private static let usualCacheKibibytes = 16_000
-    private static let largeCacheKibibytes = 128_000
+    /// How many kibibytes of unsealed pages are kept.
+    enum Cache: Int {
+        /// For a search, which needs few pages twice. Fresh memory costs more than unsealing a page does.
+        case small = 200
+        case usual = 16_000
+        /// Work on every item goes through the tables of random ids in no order, and would unseal each page many times.
+        case large = 128_000
+    }
 
     let pages: SealedPages?
     /// Set when a transaction failed. With no journal it cannot be undone, so the connection must be dropped.
@@ -36,7 +43,7 @@ final class Database {
     private let vfs: SealingVFS?
     private var connection: OpaquePointer?
     private var idleStatements: [String: OpaquePointer] = [:]
-    private var hasLargeCache = false
+    private var cache = Cache.usual
 
     init(_ pages: SealedPages?) throws {
         self.pages = pages
@@ -47,7 +54,7 @@ final class Database {
             """
             PRAGMA page_size = \(SealedPages.pageSize); PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;
             PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; PRAGMA locking_mode = EXCLUSIVE;
-            PRAGMA cache_size = -\(Self.usualCacheKibibytes);
+            PRAGMA cache_size = -\(cache.rawValue);
             """)
     }
 
@@ -60,11 +67,10 @@ final class Database {
         try check(sqlite3_exec(connection, script, nil, nil, nil))
     }
 
-    /// Work on every item goes through the tables of random ids in no order, and would unseal each page many times.
-    func useLargeCache(_ isLarge: Bool) throws {
-        guard isLarge != hasLargeCache else { return }
-        try execute("PRAGMA cache_size = -\(isLarge ? Self.largeCacheKibibytes : Self.usualCacheKibibytes)")
-        hasLargeCache = isLarge
+    func use(_ new: Cache) throws {
+        guard new != cache else { return }
+        try execute("PRAGMA cache_size = -\(new.rawValue)")
+        cache = new
     }
 
     /// All changes are made inside one of these.

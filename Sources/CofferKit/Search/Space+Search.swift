@@ -20,6 +20,15 @@ public struct SearchResults: Sendable {
     public let unsearchable: Int
     /// How many items are protected, so that only their titles were searched. It is the same for every query.
     public let withheld: Int
+    /// How many items outside the trash have text that is not all read.
+    package let unread: Int
+    let health: Health
+
+    init(_ hits: [Hit], of total: Int, unsearchable: Int, inTrash: Bool, in state: State) throws {
+        (self.hits, self.total, self.unsearchable, health) = (hits, total, unsearchable, state.health)
+        withheld = try state.index.withheldCount(state.rules, inTrash: inTrash)
+        unread = try state.index.totals().filter { !$0.isTrashed }.map(\.unread).reduce(0, +)
+    }
 }
 
 extension Space {
@@ -27,6 +36,9 @@ extension Space {
     public func search(_ query: String, inTrash: Bool = false, limit: Int? = nil) throws -> SearchResults {
         try search(Query.checked(query), and: [], inTrash: inTrash, range: 0..<max(0, limit ?? .max))
     }
+
+    /// As `requireComplete()`, for the space as a search found it.
+    package func requireComplete(_ results: SearchResults) throws { try requireComplete(results.health) }
 
     func search(_ query: Query, and filters: [Query.Filter], inTrash: Bool, range: Range<Int>) throws -> SearchResults {
         try withState { state in
@@ -37,7 +49,9 @@ extension Space {
                 notify(
                     "The text of \(counted(missing - unsearchable, "item")) has not arrived yet, and was not searched.")
             }
-            let rows = try index.rows(matching: query, and: filters, inTrash: inTrash, under: rules)
+            try index.database.use(.small)
+            let rows = try index.rows(
+                matching: query, and: filters, inTrash: inTrash, under: rules, shown: range.upperBound)
             let hits = try rows[range.clamped(to: rows.indices)].compactMap { row -> SearchResults.Hit? in
                 guard let release = try index.record(row: row).map({ try rules.release($0, by: .snippet) }) else {
                     return nil
@@ -64,9 +78,7 @@ extension Space {
                 return .init(
                     item: release.item, snippet: snippet, page: hasPages ? page : nil, pages: hasPages ? pages : [])
             }
-            return SearchResults(
-                hits: hits, total: rows.count, unsearchable: unsearchable,
-                withheld: try index.withheldCount(rules, inTrash: inTrash))
+            return try SearchResults(hits, of: rows.count, unsearchable: unsearchable, inTrash: inTrash, in: state)
         }
     }
 }

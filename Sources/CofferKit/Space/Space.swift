@@ -21,13 +21,13 @@ public final class Space: Sendable {
     }
 
     /// Throws `damaged` if lists and searches may be leaving out items or edits. They still give what they can.
-    public func requireComplete() throws {
-        try withState { state in
-            if state.health.mayLackFacts, let damage = state.health.damage { throw damage }
-            guard !state.health.awaited.isEmpty else { return }
-            let count = counted(state.health.awaited.count, "segment")
-            notify("Warning: items or edits may be missing until \(count) that others name can be synced or put back.")
-        }
+    public func requireComplete() throws { try requireComplete(withState(\.health)) }
+
+    func requireComplete(_ health: Health) throws {
+        if health.mayLackFacts, let damage = health.damage { throw damage }
+        guard !health.awaited.isEmpty else { return }
+        let count = counted(health.awaited.count, "segment")
+        notify("Warning: items or edits may be missing until \(count) that others name can be synced or put back.")
     }
 
     /// Takes in what another process or a peer has put into the folder, and does what follows from it.

@@ -72,7 +72,7 @@ final class State {
             for copy in changed.values.flatMap(\.copies) { _ = try SegmentReader(copy, on: store.disk, keys: keys) }
             // Their writer may have died before it flushed. Read-only media refuse, and need no flush.
             try? store.disk.flushFolder(store.folder(for: .segment))
-            if changed.values.reduce(0, { $0 + $1.size }) > Self.bulkSize { try index.database.useLargeCache(true) }
+            if changed.values.reduce(0, { $0 + $1.size }) > Self.bulkSize { try index.database.use(.large) }
             try index.database.transaction {
                 var arrived: Set<ObjectName> = []
                 // The largest come first, since they may replace the others.

@@ -122,7 +122,7 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         while true {
             do {
                 let index = try currentIndex()
-                try index.database.useLargeCache(fullPasses.withLock { $0 > 0 })
+                try index.database.use(fullPasses.withLock { $0 > 0 } ? .large : .usual)
                 let state = try State(storage: self, index: index)
                 let result = try body(state)
                 state.writeAuditEvents()

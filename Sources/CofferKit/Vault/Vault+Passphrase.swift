@@ -51,7 +51,7 @@ extension Vault {
                 var record = try reading.value ?? SlotRecord(isFirst: isFirstOrHasNone(keys))
                 (record.recoveredIn, record.takeover) = (round, nil)
                 try writeSlots(target.newest, leadingTo: phrase, replacing: record)
-                try DropBox(vault: self).publishKey(of: keys)
+                try DropBox(vault: self).publishKeyOrNone(of: keys)
                 // With no local files at all, these objects were brought here, and this device starts from them.
                 if isNewHere {
                     try DeviceRecord(place: DeviceRecord.place(of: self)).write(for: keys, in: self)

@@ -27,14 +27,6 @@ extension Vault {
         return try reader.capabilities()
     }
 
-    func makeReader() throws -> Reader {
-        guard let worker = surroundings.workerPath() else {
-            throw CofferError(
-                .failed, "coffer-worker is not installed beside coffer. The package and `make install` install both.")
-        }
-        return Reader(workerPath: worker)
-    }
-
     /// Nil if that is not why the worker fails, or cannot be found out.
     private func missingLibraries() -> String? {
         guard let worker = surroundings.workerPath(), let missing = try? LinkedLibrary.missing(for: worker),

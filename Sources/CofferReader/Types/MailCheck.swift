@@ -1,16 +1,31 @@
 import CofferMessages
 
 /// Tells a message, or a mailbox that starts with one, from a memo that only begins with "From:" and "To:".
-enum MailCheck {
+package enum MailCheck {
     /// Fields that no person types.
     private static let technical: Set = [
         "received", "return-path", "delivered-to", "message-id", "mime-version", "dkim-signature", "arc-seal",
         "authentication-results", "x-mozilla-status", "x-gm-thrid",
     ]
 
+    /// What keeps a file from being read as mail, if it is mail that an editor has saved in a form of its own.
+    package static func flaw(in head: [UInt8]) -> String? {
+        func mended(_ count: Int) -> [UInt8] {
+            let narrow = head.prefix(count).filter { $0 != 0 }.drop { $0 > 0x7f || $0 <= 0x20 }
+            return narrow.contains(0x0A) ? Array(narrow) : narrow.map { $0 == 0x0D ? 0x0A : $0 }
+        }
+        guard beginsAsMail(mended(256)[...]), !accepts(head), accepts(mended(MediaType.sniffLength)) else { return nil }
+        if head.prefix(8).contains(0) { return "saved as UTF-16 or UTF-32, where mail needs UTF-8" }
+        return head.contains(0x0A) ? "with blank space before its first line" : "whose lines end in CR without LF"
+    }
+
+    private static func beginsAsMail(_ text: ArraySlice<UInt8>) -> Bool {
+        text.starts(with: "From ".utf8) || MailLine.fieldName(text) != nil
+    }
+
     static func accepts(_ head: [UInt8]) -> Bool {
         let text = head.dropFirst(head.starts(with: [0xEF, 0xBB, 0xBF]) ? 3 : 0)
-        guard text.starts(with: "From ".utf8) || MailLine.fieldName(text) != nil else { return false }
+        guard beginsAsMail(text) else { return false }
         var lines = text.split(separator: 0x0A, omittingEmptySubsequences: false).prefix { !$0.isEmpty && $0 != [0x0D] }
         if lines.first.map(MailLine.isEnvelope) == true { lines = lines.dropFirst() }
         var (names, strays, hasSender) = ([String](), 0, false)

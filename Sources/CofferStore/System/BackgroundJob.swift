@@ -2,29 +2,19 @@ import Glibc
 
 /// Work on a thread of its own, whose owner waits for it. The owner leaves alone what the work captures until then.
 package final class BackgroundJob {
-    private final class Work {
-        let body: () throws -> Void
-        var outcome: Result<Void, any Error> = .success(())
-
-        init(_ body: @escaping () throws -> Void) { self.body = body }
-
-        func run() { outcome = Result(catching: body) }
+    /// Apart from the job, so that the thread does not keep alive what waits for it.
+    private final class Outcome {
+        var result: Result<Void, any Error> = .success(())
     }
 
-    private let work: Work
+    private let outcome = Outcome()
     private var thread: pthread_t?
 
     /// Does the work here if no thread can be started.
     package init(_ body: @escaping () throws -> Void) {
-        work = Work(body)
-        var started = pthread_t()
-        let status = pthread_create(
-            &started, nil,
-            { work in
-                if let work { Unmanaged<Work>.fromOpaque(work).takeUnretainedValue().run() }
-                return nil
-            }, Unmanaged.passUnretained(work).toOpaque())
-        if status == 0 { thread = started } else { work.run() }
+        let work = { [outcome] in outcome.result = Result(catching: body) }
+        thread = Threads.start(work)
+        if thread == nil { work() }
     }
 
     deinit { join() }
@@ -32,7 +22,7 @@ package final class BackgroundJob {
     /// Throws what the work threw.
     package func wait() throws {
         join()
-        try work.outcome.get()
+        try outcome.result.get()
     }
 
     private func join() {

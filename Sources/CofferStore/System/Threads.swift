@@ -10,26 +10,19 @@ package enum Threads {
     package static func run(_ count: Int, _ body: () -> Void) {
         guard count > 1 else { return body() }
         withoutActuallyEscaping(body) { body in
-            let job = Job(body)
-            var threads: [pthread_t] = []
-            for _ in 1..<count {
-                var thread = pthread_t()
-                let status = pthread_create(
-                    &thread, nil,
-                    { job in
-                        if let job { Unmanaged<Job>.fromOpaque(job).takeUnretainedValue().body() }
-                        return nil
-                    }, Unmanaged.passUnretained(job).toOpaque())
-                if status == 0 { threads.append(thread) }
-            }
+            let threads = (1..<count).compactMap { _ in start(body) }
             body()
             for thread in threads { pthread_join(thread, nil) }
-            extendLifetime(job)
         }
     }
 
     /// Runs `body` on a thread that nobody waits for, or here if none can be started.
     package static func detach(_ body: @escaping @Sendable () -> Void) {
+        if let thread = start(body) { pthread_detach(thread) } else { body() }
+    }
+
+    /// Nil if no thread can be started. The thread lets go of `body` before it ends.
+    static func start(_ body: @escaping () -> Void) -> pthread_t? {
         var thread = pthread_t()
         let job = Unmanaged.passRetained(Job(body))
         let status = pthread_create(
@@ -38,7 +31,9 @@ package enum Threads {
                 if let job { Unmanaged<Job>.fromOpaque(job).takeRetainedValue().body() }
                 return nil
             }, job.toOpaque())
-        if status == 0 { pthread_detach(thread) } else { job.takeRetainedValue().body() }
+        guard status != 0 else { return thread }
+        job.release()
+        return nil
     }
 
     /// Produces parts `0..<count` on several threads, and consumes them one at a time and in order.
