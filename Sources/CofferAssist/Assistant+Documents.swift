@@ -3,8 +3,16 @@ import CofferKit
 
 /// Fields that a model found in a document.
 public struct Extraction: Sendable {
-    /// In order. A field that was asked for and not found has no value.
-    public let fields: [(name: String, value: String?)]
+    /// One of them.
+    public struct Field: Sendable, Equatable {
+        /// As it was asked for, or as the model called it.
+        public let name: String
+        /// Nil if it was asked for and not found.
+        public let value: String?
+    }
+
+    /// In order.
+    public let fields: [Field]
     /// What the leak check found, or why it could not run.
     public let warnings: [String]
     /// Gives the item those of them that the user has not set, if the rules still hold.
@@ -89,7 +97,7 @@ extension Assistant {
         func shown(_ text: String?, limit: Int) -> String? {
             text.map { parcel.names.restoring($0).line(limit: limit) }.flatMap { $0.isEmpty ? nil : $0 }
         }
-        var fields: [(name: String, value: String?)] = []
+        var fields: [Extraction.Field] = []
         if names.isEmpty {
             let found: Found = try model.value(prompt(for: []), about: parcel, on: errand) {
                 $0.fields.count <= Self.mostFields
@@ -98,15 +106,15 @@ extension Assistant {
                 guard let name = shown(field.name, limit: 60),
                     !fields.contains(where: { $0.name.folded == name.folded })
                 else { continue }
-                fields.append((name, shown(field.value, limit: 1000)))
+                fields.append(.init(name: name, value: shown(field.value, limit: 1000)))
             }
         } else {
             let found: [String: Scalar] = try model.value(prompt(for: sent), about: parcel, on: errand) {
                 Set($0.keys) == Set(sent)
             }
-            fields = zip(names, sent).map { ($0, shown(found[$1]?.text, limit: 1000)) }
+            fields = zip(names, sent).map { .init(name: $0, value: shown(found[$1]?.text, limit: 1000)) }
         }
-        let values = fields.compactMap { name, value in value.map { (name, $0) } }
+        let values = fields.compactMap { field in field.value.map { (field.name, $0) } }
         return Extraction(fields: fields, warnings: errand.warnings) { try errand.add(fields: values, to: id) }
     }
 

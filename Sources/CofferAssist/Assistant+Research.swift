@@ -1,5 +1,6 @@
 import CofferKit
 import CofferRemotes
+import CofferStore
 import FoundationEssentials
 
 /// What a web search found.

@@ -59,7 +59,8 @@ extension JSON {
 
     package init(_ found: Extraction, adding extra: [(String, JSON)] = []) {
         self = .object(
-            [("fields", .object(found.fields.map { ($0, JSON($1)) })), ("warnings", JSON(found.warnings))] + extra)
+            [("fields", .object(found.fields.map { ($0.name, JSON($0.value)) })), ("warnings", JSON(found.warnings))]
+                + extra)
     }
 
     package init(_ made: Rendering, adding extra: [(String, JSON)]) {

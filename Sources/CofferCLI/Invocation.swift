@@ -48,7 +48,7 @@ struct Invocation {
     }
 
     /// Opens the space for something that gives out a secret. An agent does not stand in for the passphrase.
-    func confirmedSpace() throws -> (space: Space, confirmation: Confirmation) {
+    func confirmedSpace() throws -> (space: Space, confirmation: Space.Confirmation) {
         if passphraseFile == nil, let space = try spaceWithoutAsking() {
             return (space, try confirmPassphrase(in: space, prompt: "Passphrase, to give out a secret: "))
         }
@@ -59,7 +59,7 @@ struct Invocation {
     }
 
     @discardableResult
-    func confirmPassphrase(in space: Space, prompt: String) throws -> Confirmation {
+    func confirmPassphrase(in space: Space, prompt: String) throws -> Space.Confirmation {
         guard passphraseFile != nil || Prompt() != nil else {
             throw CofferError(.locked, "this needs the passphrase again. Use a terminal, or give --passphrase-file.")
         }

@@ -43,7 +43,7 @@ final class Link {
     /// For the head, and again when the body has ended.
     private func step(_ line: Request, on connection: UnsafeMutableRawPointer?) -> Bool {
         var request = line
-        (request.target, request.peer) = (target, peer)
+        (request.target, request.peer, request.socket) = (target, peer, socket)
         request.argument = { coffer_http_argument(connection, $0).map(String.init(cString:)) }
         request.headers = { name in
             var values: [String] = []

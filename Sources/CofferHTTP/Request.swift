@@ -8,6 +8,7 @@ package struct Request {
     /// The path and any query, as they were sent.
     package internal(set) var target: String
     package internal(set) var peer = IPAddress.unspecified
+    var socket: Int32 = -1
     /// Every value of a header, in order.
     package internal(set) var headers: (String) -> [String] = { _ in [] }
     package internal(set) var argument: (String) -> String? = { _ in nil }

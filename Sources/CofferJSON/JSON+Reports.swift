@@ -1,6 +1,16 @@
 import CofferKit
 
 extension JSON {
+    package init(_ report: VerifyReport) {
+        let problems = JSON(report.problems) {
+            ["problem": JSON($0.description), "item": $0.item.map { JSON($0) } ?? .null]
+        }
+        self = [
+            "ok": JSON(report.problems.isEmpty), "items": JSON(report.items), "bytes": JSON(report.bytes),
+            "elsewhere": JSON(report.itemsElsewhere), "problems": problems, "repairs": JSON(report.repairs),
+        ]
+    }
+
     package init(_ report: AddReport) {
         let duplicates = JSON(report.duplicates) {
             [

@@ -10,6 +10,14 @@ extension JSON {
         ]
     }
 
+    /// A remote as a recovery sheet has it.
+    package init(_ remote: Remote, needs: String) {
+        self = [
+            "name": JSON(remote.name), "location": JSON(remote.location), "backup": JSON(remote.isBackup),
+            "needs": JSON(needs),
+        ]
+    }
+
     package init(_ device: Device) {
         self = [
             "id": JSON(device.id), "name": JSON(device.name), "this": JSON(device.isThis),

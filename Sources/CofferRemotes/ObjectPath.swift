@@ -9,10 +9,7 @@ struct ObjectPath: Hashable {
     private init(checked names: [String]) { self.names = names }
 
     init?(names: [String]) {
-        let isPlain = { (name: String) in
-            !["", ".", ".."].contains(name) && !name.utf8.contains { $0 == 0 || $0 == UInt8(ascii: "/") }
-        }
-        guard names.allSatisfy(isPlain) else { return nil }
+        guard names.allSatisfy(ConfinedFolder.isPlain) else { return nil }
         self.names = names
     }
 

@@ -33,6 +33,13 @@ extension Vault {
     }
 }
 
+extension Remote {
+    /// What it takes to reach it from a new computer, for a recovery sheet. It names no secret.
+    package var needs: String {
+        WebStores.needs(of: location, credentials: credentials) ?? "the disk or the account that holds this folder"
+    }
+}
+
 extension NetworkAddress {
     /// Where a device listens unless it is told otherwise.
     package static let standardPort = 7463
@@ -45,28 +52,5 @@ extension NetworkAddress {
                 .invalid, "\"\(text)\" is not an address such as laptop.local or 192.168.1.20:\(Self.standardPort).")
         }
         self = address
-    }
-}
-
-extension Space {
-    /// Lets this space's other devices sync with this one directly, until cancelled. It refuses everyone else.
-    package func serve(
-        on listener: Listener, isCancelled: @escaping @Sendable () -> Bool,
-        didRefuse: @escaping @Sendable (String) -> Void
-    ) throws {
-        let failure = Shared<(any Error)?>(nil)
-        @Sendable func admits(_ key: [UInt8]) -> Bool {
-            do {
-                return try peerKeys().contains(key)
-            } catch {
-                failure.value = error
-                return false
-            }
-        }
-        PeerServer.serve(
-            try ServedObjects(self), on: listener, staticKey: try identity().secret, admits: admits,
-            isCancelled: { isCancelled() || failure.value != nil },
-            didFinish: { self.tidy() }, didRefuse: { if failure.value == nil { didRefuse($0) } })
-        if let error = failure.value { throw error }
     }
 }

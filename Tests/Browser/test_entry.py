@@ -36,6 +36,8 @@ def test_first_run_makes_the_vault_only_once_the_phrase_is_confirmed(empty_vault
     answer_quiz(page, words)
     button(page, "Create the vault").click()
 
+    field(page, "Backup place").fill("https://relay.example")
+    expect(page.get_by_label("Use it as a backup")).not_to_be_checked()
     field(page, "Backup place").fill(str(vault.path / "usb"))
     button(page, "Back up here").click()
     expect(heading(page, "Your vault is ready")).to_be_visible()
@@ -44,6 +46,7 @@ def test_first_run_makes_the_vault_only_once_the_phrase_is_confirmed(empty_vault
     page.emulate_media(media="print")
     assert shown_words(page) == words
     expect(page.get_by_text(str(vault.path / "usb"))).to_be_visible()
+    expect(page.get_by_text("You need the disk or the account")).to_be_visible()
     expect(heading(page, "Your vault is ready")).to_be_hidden()
     page.emulate_media(media="screen")
     button(page, "Open the vault").click()

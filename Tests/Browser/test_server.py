@@ -3,10 +3,12 @@
 import hashlib
 import http.client
 import json
+import os
 import random
 import signal
 import socket
 import ssl
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import parse_qs, quote, urlsplit
@@ -171,7 +173,7 @@ def test_a_pairing_under_way_ends_with_a_stricter_mode_or_the_newcomers_app(vaul
     assert not (other.path / "vault/vault.json").exists()
 
 
-def test_the_browser_is_started_with_a_ticket_that_works_once(vault):
+def test_the_browser_is_started_with_a_ticket_that_works_once_and_for_no_other_user(vault):
     vault.write(
         "xdg-open", f'#!/bin/sh\necho "$1" >{vault.path}/opening && mv {vault.path}/opening {vault.path}/opened\n'
     ).chmod(0o700)
@@ -183,6 +185,9 @@ def test_the_browser_is_started_with_a_ticket_that_works_once(vault):
         time.sleep(0.1)
     opened = (vault.path / "opened").read_text().strip()
     assert app.token not in opened
+    if os.geteuid() == 0:
+        other = subprocess.check_output(["curl", "-qsi", "--noproxy", "*", opened], user="nobody", text=True)
+        assert other.startswith("HTTP/1.1 401") and app.token not in other
     first, second = (app.ask("GET", f"/?{urlsplit(opened).query}", token=False) for _ in range(2))
     assert (first.headers["Location"], second.status) == (f"/?token={app.token}", 401)
 

@@ -30,6 +30,17 @@ struct AgentTests {
             "coffer lock && chmod 755 run/coffer && coffer unlock --passphrase-file pass", exits: 1, saying: "only you")
     }
 
+    @Test func noCommandHasAHandlerThatWouldReportACrash() throws {
+        let status = try Shell().run(
+            """
+            mkfifo words; SWIFT_BACKTRACE=enable=yes coffer unlock --passphrase-file words >&2 &
+            exec 3> words; sed -n 's/^SigCgt:\\s*//p' /proc/$!/status; cat pass >&3; exec 3>&-; wait $!
+            """)
+        let caught = try #require(UInt64(status.text.dropLast(), radix: 16))
+        let crashes = [SIGQUIT, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP]
+        #expect(crashes.filter { caught >> ($0 - 1) & 1 == 1 } == [])
+    }
+
     @Test(.enabled(if: geteuid() == 0, "only root can act as two users"))
     func theAgentCannotBeDumpedAndRefusesAnotherUser() throws {
         let shell = try Shell(bare: true)

@@ -198,7 +198,9 @@ struct HidingTests {
         if isCleared { try tpm.clear() } else { tpm.stop() }
         try shell.run(
             "coffer unlock --passphrase-file pass", exits: isCleared ? 4 : 3, saying: "coffer recover --new-device-key")
-        try shell.run("coffer recover --new-device-key --phrase-file phrase --new-passphrase-file pass")
+        try shell.run(
+            "coffer recover --new-device-key --phrase-file phrase --new-passphrase-file pass",
+            saying: "`coffer device-key tpm` moves it back")
         #expect(
             try shell.run("coffer audit verify --passphrase-file pass >&2 && coffer cat Open --passphrase-file pass")
                 .text == "open\n")

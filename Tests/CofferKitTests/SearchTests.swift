@@ -73,6 +73,21 @@ struct SearchTests {
         }
     }
 
+    @Test func amongEqualsTheLatestComesFirstWhateverTheLimit() throws {
+        let machine = TestMachine()
+        let vault = try Fixture(machine.surroundings)
+        for name in "bdface" {
+            machine.wait(minutes: 1)
+            try vault.add("\(name).txt", text: "boiler \(name == "d" ? "boiler" : "\(name)\(name)")")
+        }
+        for query in ["boiler", "boiler kind:document"] {
+            for limit in 1...7 {
+                let titles = try vault.space.search(query, limit: limit).hits.map(\.item.title)
+                #expect(titles.joined() == "decafb".prefix(limit), "\(query), \(limit)")
+            }
+        }
+    }
+
     @Test func theSnippetIsTheLineWithMostOfTheQuery() {
         let filler = String(repeating: "lörem ", count: 60)
         let text = "a boiler\u{c}nothing\u{c}\(filler)the Boiler’s\n  warranty ends \(filler)"

@@ -120,6 +120,15 @@ class TestFixtures:
         assert recovered.code == 4 and f"{dropped} was dropped" in recovered.errors
         assert len(recovered.json["items"]) == len(ITEMS)
 
+    def test_a_folder_that_cannot_be_read_is_named(self, copy_of, tmp_path):
+        sync = copy_of("sync")
+        (sync / "shut").mkdir(mode=0)
+        powerless = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
+        command = [*powerless, READER, sync, tmp_path / "out"]
+        result = subprocess.run(command, input=PHRASE, capture_output=True, text=True, check=False)
+        assert result.returncode == 4 and "shut could not be read" in result.stderr
+        assert (tmp_path / "out/files/diary.txt").exists()
+
     def test_a_folder_that_exists_is_left_alone(self, copy_of, tmp_path):
         (tmp_path / "out").mkdir()
         recovered = Recovered(copy_of("sync"), tmp_path / "out", PHRASE)

@@ -69,6 +69,20 @@ def test_a_node_does_not_start_or_pass_for_healthy_with_a_file_store_that_is_not
     assert relay.request("GET", "/healthz").status == 503
 
 
+def test_a_mistyped_database_is_named_as_the_cause(relay, tmp_path):
+    if not relay.postgres:
+        assert "there was no relay in" in run("invite", "--data", tmp_path / "mistyped").stderr
+        return
+    url = relay.postgres.url(relay.name)
+    for right, wrong, cause in [
+        (Postgres.PASSWORD, "mistyped", "password authentication failed"),
+        ("/postgres?", "/mistyped?", "database … does not exist"),
+    ]:
+        (tmp_path / "wrong").write_text(url.replace(right, wrong))
+        said = run("accounts", "--database-file", tmp_path / "wrong").stderr
+        assert cause in said and "mistyped" not in said
+
+
 def test_a_shutdown_answers_watchers_at_once_and_lets_an_upload_finish(relay, owner):
     node = relay.nodes[0]
 

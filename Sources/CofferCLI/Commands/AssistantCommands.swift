@@ -94,7 +94,7 @@ extension Command {
             if call.arguments.has(.saveFields) { _ = try found.save() }
             return found
         }
-        call.output(JSON(found)) { call.console.print(.object(found.fields.map { ($0, JSON($1)) })) }
+        call.output(JSON(found)) { call.console.print(.object(found.fields.map { ($0.name, JSON($0.value)) })) }
         return .done
     }
 

@@ -68,14 +68,7 @@ extension Command {
             call.console.say(
                 "\(counted(report.itemsElsewhere, "item")) could not be checked here, being on a remote: see --remote.")
         }
-        let problems = JSON(report.problems) {
-            ["problem": JSON($0.description), "item": $0.item.map { JSON($0) } ?? .null]
-        }
-        let json: JSON = [
-            "ok": JSON(report.problems.isEmpty), "items": JSON(report.items), "bytes": JSON(report.bytes),
-            "problems": problems, "repairs": JSON(report.repairs),
-        ]
-        call.output(json) {
+        call.output(JSON(report)) {
             for line in report.repairs + report.problems.map({ "Damaged: \($0.description)" }) {
                 call.console.print(line.escaped())
             }

@@ -31,7 +31,7 @@ extension Command {
         ]
     ) { call in
         var options = LinkOptions(seconds: try call.life())
-        (options.opens, options.strip) = (try call.arguments.count(.opens), try call.arguments.stripping())
+        (options.limit, options.strip) = (try call.arguments.count(.opens), try call.arguments.stripping())
         (options.relay, options.passphrase) = (
             call.arguments.text(.relay), try call.password().map(Invocation.passphrase)
         )

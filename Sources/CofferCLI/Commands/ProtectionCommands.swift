@@ -151,7 +151,7 @@ extension Command {
             try call.space().moveDeviceKey(to: place)
             if place != .file {
                 call.console.say(
-                    "A copy of the vault's folder now opens elsewhere only with the twelve words, so keep them safe. Earlier copies still have the secret."
+                    "A copy of the vault's folder now opens only with this \(place == .keyring ? "keyring" : "TPM") or the twelve words, so keep those safe. Earlier copies still have the secret."
                 )
             }
         }

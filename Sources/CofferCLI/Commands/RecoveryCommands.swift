@@ -1,6 +1,5 @@
 import CofferJSON
 import CofferKit
-import CofferRemotes
 import FoundationEssentials
 
 extension Option {
@@ -43,20 +42,12 @@ extension Command {
         let vault = try call.vault()
         try vault.requireReadable()
         let (space, phrase) = try vault.unlockWithPhrase(call.passphrase())
-        let remotes = try space.remotes().filter { !$0.isPeer }.map { remote in
-            (
-                remote: remote,
-                needs: WebStores.needs(of: remote.location, credentials: remote.credentials)
-                    ?? "the disk or the account that holds this folder"
-            )
-        }
-        let list = JSON(remotes) {
-            ["name": JSON($0.name), "location": JSON($0.location), "backup": JSON($0.isBackup), "needs": JSON($1)]
-        }
+        let remotes = try space.remotes().filter { !$0.isPeer }
+        let list = JSON(remotes) { JSON($0, needs: $0.needs) }
         call.output(["phrase": JSON(phrase.words.joined(separator: " ")), "remotes": list]) {
             let words = phrase.words.numbered.map { "  " + $0 }
             let places = remotes.map {
-                "  \($0.name)\($0.isBackup ? " (backup)" : ""): \($0.location)\n    You need \($1)."
+                "  \($0.name)\($0.isBackup ? " (backup)" : ""): \($0.location)\n    You need \($0.needs)."
             }
             let sheet =
                 [

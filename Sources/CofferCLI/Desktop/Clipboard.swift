@@ -22,12 +22,10 @@ package enum Clipboard {
         guard (1...longestSecret).contains(secret.utf8.count) else {
             throw CofferError(.invalid, secret.isEmpty ? "there is nothing to copy." : "that is too long to copy.")
         }
-        guard let program = FilePath("/proc/self/exe").resolved, let root = vault.root.resolved else {
-            throw CofferError(.failed, "nothing was copied, because this program cannot find itself or the vault.")
-        }
+        let keeper = try Program.command(keeperArgument, for: vault)
         // An earlier keeper of the same secret would clear this copy too soon.
         _ = try ClipboardSocket.clear(for: vault)
-        let channel = try DetachedProcess.start([program, FilePath(keeperArgument), root])
+        let channel = try DetachedProcess.start(keeper)
         // The secret is sent only once the keeper says that it can no longer be dumped or traced.
         if try channel.read(1) == [0] {
             try channel.write(Array(secret.utf8))

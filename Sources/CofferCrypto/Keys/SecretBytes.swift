@@ -49,7 +49,7 @@ extension SecretBytes: CustomStringConvertible, CustomReflectable {
     package var customMirror: Mirror { Mirror(self, children: []) }
 }
 
-extension [UInt8] {
+extension Array where Element: FixedWidthInteger {
     /// Overwrites a buffer that held a secret, in a way that the optimiser keeps.
     package mutating func wipe() {
         withUnsafeMutableBytes { bytes in

@@ -1,5 +1,3 @@
-import CSodium
-
 /// A share as words of ten bits: four of header, then the value with zeros before it, then the checksum.
 extension Share {
     package enum Problem: Error, Equatable {
@@ -95,13 +93,5 @@ extension Share {
     private static func suspect(in symbols: [UInt16]) -> Int? {
         guard ShareChecksum.suspect(in: symbols, isExtendable: !isExtendable(symbols)) != 1 else { return 2 }
         return ShareChecksum.suspect(in: symbols, isExtendable: isExtendable(symbols)).map { $0 + 1 }
-    }
-}
-
-extension [UInt16] {
-    fileprivate mutating func wipe() {
-        withUnsafeMutableBytes { bytes in
-            if let start = bytes.baseAddress { sodium_memzero(start, bytes.count) }
-        }
     }
 }

@@ -5,15 +5,11 @@ import CofferStore
 enum Markdown {
     /// `label` is Markdown already.
     static func link(_ label: String, toFile name: String, isImage: Bool) -> String {
-        "\(isImage ? "!" : "")[\(label)](\(destination(ofFile: name)))"
-    }
-
-    static func destination(ofFile name: String) -> String {
-        percentEncoded(name) { $0.isLetter || $0.isDigit || $0.isAny(of: "-._~") }
+        "\(isImage ? "!" : "")[\(label)](\(name.percentEncoded))"
     }
 
     static func destination(ofAddress address: String) -> String {
-        percentEncoded(address) { $0 > 0x20 && $0 != 0x7f && !$0.isAny(of: "()<>\\\"|`") }
+        address.percentEncoded { $0 > 0x20 && $0 != 0x7f && !$0.isAny(of: "()<>\\\"|`") }
     }
 
     /// `[[Title]]`, and `[[Title|label]]` where the link had words of its own.
@@ -41,21 +37,6 @@ enum Markdown {
 
     /// Joins blocks with an empty line between them.
     static func blocks(_ blocks: [String]) -> String { blocks.filter { !$0.isEmpty }.joined(separator: "\n\n") }
-
-    /// A `%` that starts no escape stays.
-    static func percentDecoded(_ text: String) -> String {
-        var (result, rest) = ([UInt8](), Array(text.utf8)[...])
-        while let byte = rest.popFirst() {
-            let decoded = byte == .ascii("%") ? [UInt8](hex: rest.prefix(2).text.lowercased().utf8) ?? [] : []
-            result += decoded.isEmpty ? [byte] : decoded
-            rest = rest.dropFirst(decoded.count * 2)
-        }
-        return result.text
-    }
-
-    private static func percentEncoded(_ text: String, keeping isKept: (UInt8) -> Bool) -> String {
-        text.utf8.flatMap { isKept($0) ? [$0] : Array("%\([$0].hex.uppercased())".utf8) }.text
-    }
 
     private static func fence(for code: String, atLeast least: Int) -> String {
         let longest = code.utf8.split { $0 != .ascii("`") }.map(\.count).max() ?? 0

@@ -135,7 +135,7 @@ struct MarkdownScanner {
         switch replacement {
         case .file(let name):
             if label.isEmpty { output += Escaper.label(name).utf8 }
-            output += "](\(Markdown.destination(ofFile: name))\(title))".utf8
+            output += "](\(name.percentEncoded)\(title))".utf8
         case .note(let title):
             let holdsLink = label.has("](") || label.has("]]")
             let link =
@@ -153,7 +153,7 @@ struct MarkdownScanner {
             let end = rest.dropFirst(2).prefix(Self.longestTarget).firstIndex(of: quote),
             case .file(let name) = replace(Link(target: Entities.decode(rest[..<end].dropFirst(2)), isWiki: false))
         else { return nil }
-        output += rest.prefix(2) + Markdown.destination(ofFile: name).utf8 + [quote]
+        output += rest.prefix(2) + name.percentEncoded.utf8 + [quote]
         return end + 1
     }
 
@@ -171,7 +171,7 @@ struct MarkdownScanner {
             case .file(let name): name
             case .note(let title): title + ".md"
             }
-        output += line[..<rest.startIndex] + "]: \(Markdown.destination(ofFile: name))\(title)".utf8
+        output += line[..<rest.startIndex] + "]: \(name.percentEncoded)\(title)".utf8
         return []
     }
 

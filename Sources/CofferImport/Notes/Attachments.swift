@@ -8,9 +8,6 @@ final class Attachments {
     /// In bytes. It leaves room for a number and a suffix.
     private static let longestStem = 200
     private static let mostInMemory = 1 << 30
-    private static let imageSuffixes: Set = [
-        ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".tif", ".tiff", ".heic", ".avif",
-    ]
     private static let suffixes = [
         "image/jpeg": ".jpg", "image/svg+xml": ".svg", "audio/mpeg": ".mp3", "audio/mp4": ".m4a", "text/plain": ".txt",
         "video/quicktime": ".mov", "application/msword": ".doc",
@@ -28,8 +25,7 @@ final class Attachments {
 
     /// The link to an attachment, which shows it if it is a picture.
     static func link(to name: String) -> String {
-        let isImage = imageSuffixes.contains(FileName(name).suffix.lowercased())
-        return Markdown.link(Escaper.label(name), toFile: name, isImage: isImage)
+        Markdown.link(Escaper.label(name), toFile: name, isImage: Item.Attachment.isPicture(name))
     }
 
     /// Adds a file of the export, or notes its absence under `key`. Gives its name in the note.
@@ -48,7 +44,7 @@ final class Attachments {
         }
         let (header, data) = (rest.utf8[..<comma].text.parts(between: ";"), rest.utf8[comma...].dropFirst().text)
         return add(key: address, named: wanted ?? "", type: header.first) {
-            let decoded = Array(Markdown.percentDecoded(data).utf8)
+            let decoded = Array(data.percentDecoded.utf8)
             return .bytes(header.last == "base64" ? try [UInt8](wrappedBase64: decoded) : decoded)
         }
     }

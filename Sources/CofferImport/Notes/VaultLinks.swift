@@ -31,7 +31,7 @@ struct VaultLinks {
             return nil
         }
         let written = link.target.parts(between: "#")[0]
-        let paths = link.isWiki ? [written] : [Markdown.percentDecoded(written), written, link.target]
+        let paths = link.isWiki ? [written] : [written.percentDecoded, written, link.target]
         let name = paths[0].parts(between: "/").last ?? ""
         if let file = paths.lazy.compactMap({ find($0, from: note) }).first {
             guard !MarkdownFolder.suffixes.contains(file.suffix) else { return nil }

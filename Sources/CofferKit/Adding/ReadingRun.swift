@@ -21,7 +21,6 @@ final class ReadingRun: Sendable {
     }
 
     private struct Shared {
-        var next = 0
         /// Finished items count 1, and those under way the share of their pages that is done.
         var finished = 0
         var shares: [Item.ID: Double] = [:]
@@ -30,10 +29,9 @@ final class ReadingRun: Sendable {
         var textSize = 0
         var commits = 0
         var report = ReadReport()
-        var failure: (any Error)?
     }
 
-    private let ids: [Item.ID]
+    private let queue: WorkQueue<Item.ID>
     private let storage: Storage
     private let reader: Reader
     private let settings: Entry
@@ -47,38 +45,26 @@ final class ReadingRun: Sendable {
         _ ids: [Item.ID], in storage: Storage, reader: Reader, settings: Entry, password: [UInt8]?, listsItems: Bool,
         monitor: Monitor
     ) {
-        (self.ids, self.storage, self.reader, self.listsItems) = (ids, storage, reader, listsItems)
+        queue = WorkQueue(ids, isCancelled: monitor.isCancelled)
+        (self.storage, self.reader, self.listsItems) = (storage, reader, listsItems)
         (self.settings, self.password, self.monitor) = (settings, password, monitor)
         shared = Mutex(Shared(lastCommit: storage.vault.surroundings.uptime()))
     }
 
     func perform() throws -> ReadReport {
         defer { reader.close() }
-        Threads.run(min(Threads.cores, ids.count)) {
-            do {
-                while let id = takeNext() {
-                    try read(id)
-                    progress(id, share: nil)
-                    try commit(onlyIfDue: true)
-                }
-            } catch {
-                shared.withLock { $0.failure = $0.failure ?? error }
+        let ending = queue.run {
+            while let id = queue.next()?.job {
+                try read(id)
+                progress(id, share: nil)
+                try commit(onlyIfDue: true)
             }
         }
         try commit(onlyIfDue: false)
-        var (report, next, failure) = shared.withLock { ($0.report, $0.next, $0.failure) }
-        if let failure { throw failure }
-        report.skipped += ids[next...].map { Skipped($0.description, because: CofferError.cancelled) }
-        report.wasCancelled = report.wasCancelled || next < ids.count
+        var (report, left) = (shared.withLock { $0.report }, try ending.get())
+        report.skipped += left.map { Skipped($0.description, because: CofferError.cancelled) }
+        report.wasCancelled = report.wasCancelled || !left.isEmpty
         return report
-    }
-
-    private func takeNext() -> Item.ID? {
-        shared.withLock { shared in
-            guard shared.next < ids.count, shared.failure == nil, !monitor.isCancelled() else { return nil }
-            shared.next += 1
-            return ids[shared.next - 1]
-        }
     }
 
     private func read(_ id: Item.ID) throws {
@@ -161,7 +147,7 @@ final class ReadingRun: Sendable {
             if share == nil { shared.finished += 1 }
             return shared.shares.values.reduce(Double(shared.finished), +)
         }
-        monitor.onProgress(.init(stage: "Reading", countsBytes: false, done: done, total: ids.count))
+        monitor.onProgress(.init(stage: "Reading", countsBytes: false, done: done, total: queue.jobs.count))
     }
 
     private func commit(onlyIfDue: Bool) throws {

@@ -5,7 +5,7 @@ extension Space {
     ///
     /// - Parameter confirmation: Needed for a card's photos.
     public func readAttachment(
-        _ name: String, of id: Item.ID, range: Range<Int> = 0..<Int.max, confirmation: Confirmation? = nil,
+        _ name: String, of id: Item.ID, range: Range<Int> = 0..<Int.max, confirmation: Space.Confirmation? = nil,
         _ body: (UnsafeRawBufferPointer) throws -> Void
     ) throws {
         let way = try confirmation.map { WayOut.confirmed(try proof(from: $0)) } ?? .viewing

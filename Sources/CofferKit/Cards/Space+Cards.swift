@@ -14,7 +14,7 @@ extension Space {
     public func edit(card id: Item.ID, _ edit: CardEdit) throws -> Item { try apply(edit, to: id) }
 
     /// A card with its secrets.
-    public func card(_ id: Item.ID, confirmation: Confirmation) throws -> Card {
+    public func card(_ id: Item.ID, confirmation: Space.Confirmation) throws -> Card {
         let way = WayOut.confirmed(try proof(from: confirmation))
         let release = try withState { try $0.open($0.index.cardRecord(id), by: way) }
         return Card(item: release.item, secrets: release.content?.secrets ?? [:], barcode: release.content?.barcode)

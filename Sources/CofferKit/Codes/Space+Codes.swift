@@ -95,7 +95,7 @@ extension Space {
     /// Codes with their secrets. It counts as an export.
     ///
     /// - Parameter ids: The codes, or nil for all outside the trash.
-    public func codeEntries(_ ids: [Item.ID]? = nil, confirmation: Confirmation) throws -> [CodeEntry] {
+    public func codeEntries(_ ids: [Item.ID]? = nil, confirmation: Space.Confirmation) throws -> [CodeEntry] {
         let secrets = try proof(from: confirmation)
         var entries: [CodeEntry] = []
         func collect(from state: State, _ departure: Departure) throws {

@@ -78,7 +78,7 @@ struct ImportRun {
 
     private func attachments(of line: Manifest.Line) throws -> [Part] {
         try (line.attachments ?? []).flatMap { attached in
-            let name = try Attachment.checkedName(attached.name)
+            let name = try Item.Attachment.checkedName(attached.name)
             let text = attached.text.flatMap(Pages.join).map {
                 Part(Assignment(Field.attachmentTexts[name], "").automatic, text: $0)
             }

@@ -40,14 +40,15 @@ extension Space {
     ///   cleaned is skipped, and if that leaves nothing it throws `refused`. Under the setting alone, paperwork goes as
     ///   it is and is listed in `notCleaned`.
     public func export(
-        _ ids: [Item.ID]? = nil, to folder: String, secrets: Confirmation? = nil, strip: Stripping? = nil,
+        _ ids: [Item.ID]? = nil, to folder: String, secrets: Space.Confirmation? = nil, strip: Stripping? = nil,
         monitor: Monitor = Monitor()
     ) throws -> ExportReport {
         try export(ids, to: FilePath(folder), secrets: secrets, strip: strip, monitor: monitor)
     }
 
     package func export(
-        _ ids: [Item.ID]?, to path: FilePath, secrets: Confirmation? = nil, strip: Stripping? = nil, monitor: Monitor
+        _ ids: [Item.ID]?, to path: FilePath, secrets: Space.Confirmation? = nil, strip: Stripping? = nil,
+        monitor: Monitor
     ) throws
         -> ExportReport
     {

@@ -30,6 +30,7 @@ final class Index {
         if database.pages?.pageCount ?? 0 == 0 {
             try database.transaction {
                 try database.execute(Self.schema)
+                try sortItems()
                 try setValue(Self.layout, for: "layout")
             }
         }
@@ -68,6 +69,17 @@ final class Index {
         if !entry.rescue.isEmpty { try add(.rescue, for: entry.subject) }
         if entry.subject.kind == .item { try updateItem(entry, row: row, isNew: old == nil) }
         if entry.subject.kind == .pack { try updatePack(entry, row: row) }
+    }
+
+    /// For merging a whole space, inside a transaction. To sort its items once is quicker than to keep them sorted.
+    func sortingItems(after merging: () throws -> Void) throws {
+        for (name, _) in Self.itemOrders { try database.execute("DROP INDEX \(name)") }
+        try merging()
+        try sortItems()
+    }
+
+    private func sortItems() throws {
+        for (name, columns) in Self.itemOrders { try database.execute("CREATE INDEX \(name) ON items \(columns)") }
     }
 
     /// Follows a batch of merges, when every blob's place is known.
@@ -116,6 +128,13 @@ final class Index {
         }
     }
 
+    private static let itemOrders = [
+        ("items_by_age", "(added, row, kind, trash)"),
+        ("items_by_taken", "(taken, row, kind, trash) WHERE taken IS NOT NULL"),
+        ("items_to_review", "(added, row, trash) WHERE to_review"),
+        ("items_by_title", "(title_key)"), ("items_by_name", "(name_key)"), ("items_by_fingerprint", "(fingerprint)"),
+    ]
+
     /// `row` is the same number for one subject in every table. Columns that end in `_key` hold folded text.
     private static let schema = """
         CREATE TABLE meta (key TEXT PRIMARY KEY, value BLOB) WITHOUT ROWID;
@@ -136,13 +155,7 @@ final class Index {
             type_key TEXT, correspondent_key TEXT, date TEXT, added INT, size INT, favourite INT, unread INT,
             conflict INT, fingerprint BLOB, trash BLOB, archived INT, markable INT, to_review INT, taken TEXT);
         CREATE INDEX items_in_brief ON items (row, added, trash);
-        CREATE INDEX items_by_age ON items (added, row, kind, trash);
-        CREATE INDEX items_by_taken ON items (taken, row, kind, trash) WHERE taken IS NOT NULL;
-        CREATE INDEX items_to_review ON items (added, row, trash) WHERE to_review;
         CREATE TABLE marks (row INT, mark TEXT, PRIMARY KEY (row, mark)) WITHOUT ROWID;
-        CREATE INDEX items_by_title ON items (title_key);
-        CREATE INDEX items_by_name ON items (name_key);
-        CREATE INDEX items_by_fingerprint ON items (fingerprint);
         CREATE TABLE ends (row INTEGER PRIMARY KEY);
         CREATE TABLE codes (row INTEGER PRIMARY KEY, names_key TEXT);
         CREATE TABLE tags (row INT, name TEXT, name_key TEXT, PRIMARY KEY (row, name)) WITHOUT ROWID;

@@ -101,7 +101,7 @@ public struct Item: Sendable, Identifiable, Equatable {
     /// When its file or its text was last changed.
     public let modified: Date?
     /// The files that belong to it, by name.
-    public let attachments: [Attachment]
+    public let attachments: [Item.Attachment]
     /// Its secret fields, such as a card's number, with no more than the last four characters of each.
     public let maskedFields: [String: String]
     /// The user's own fields, by name.

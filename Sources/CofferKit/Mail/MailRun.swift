@@ -22,48 +22,32 @@ extension Space {
 private final class MailRun: Sendable {
     private static let batchCount = 512, batchBytes = 64 << 20
 
-    private struct Shared {
-        var next = 0
-        var left: [Item.ID: CofferError] = [:]
-        var failure: (any Error)?
-    }
-
-    private let ids: [Item.ID]
+    private let queue: WorkQueue<Item.ID>
     private let storage: Storage
     private let reader: Reader
     private let seconds: Int
     private let monitor: Monitor
-    private let shared = Mutex(Shared())
+    private let left = Mutex<[Item.ID: CofferError]>([:])
 
     init(_ ids: [Item.ID], in storage: Storage, reader: Reader, seconds: Int, monitor: Monitor) {
-        (self.ids, self.storage, self.reader, self.seconds, self.monitor) = (ids, storage, reader, seconds, monitor)
+        queue = WorkQueue(ids, isCancelled: monitor.isCancelled)
+        (self.storage, self.reader, self.seconds, self.monitor) = (storage, reader, seconds, monitor)
     }
 
     func perform() throws -> [Item.ID: CofferError] {
-        Threads.run(min(Threads.cores, ids.count)) {
+        let untaken = try queue.run {
             let runner = ToolRunner(reader, isCancelled: monitor.isCancelled)
-            do {
-                while try unpackBatch(with: runner) {}
-            } catch {
-                shared.withLock { $0.failure = $0.failure ?? error }
-            }
-        }
-        return try shared.withLock { shared in
-            if let failure = shared.failure { throw failure }
-            for id in ids[shared.next...] { shared.left[id] = .cancelled }
-            return shared.left
-        }
+            while try unpackBatch(with: runner) {}
+        }.get()
+        var left = left.withLock { $0 }
+        for id in untaken { left[id] = .cancelled }
+        return left
     }
 
     private func takeNext() -> Item.ID? {
-        let index: Int? = shared.withLock { shared in
-            guard shared.next < ids.count, shared.failure == nil, !monitor.isCancelled() else { return nil }
-            shared.next += 1
-            return shared.next - 1
-        }
-        guard let index else { return nil }
-        monitor.onProgress(.init(stage: "Unpacking", countsBytes: false, done: Double(index), total: ids.count))
-        return ids[index]
+        guard let (number, id) = queue.next() else { return nil }
+        monitor.onProgress(.init(stage: "Unpacking", countsBytes: false, done: Double(number), total: queue.jobs.count))
+        return id
     }
 
     /// Returns false if there was nothing left.
@@ -82,10 +66,10 @@ private final class MailRun: Sendable {
                 batch.append((id, try values + parts.flatMap { try $0.sealed(into: writer) }))
             } catch let error as ReaderError {
                 let isStopped = monitor.isCancelled()
-                shared.withLock { $0.left[id] = isStopped ? .cancelled : CofferError(.failed, error.description) }
+                left.withLock { $0[id] = isStopped ? .cancelled : CofferError(.failed, error.description) }
                 if !isStopped { batch.append((id, [Assignment(.reading, error.description)])) }
             } catch let error as CofferError where error.code != .failed {
-                shared.withLock { $0.left[id] = error }
+                left.withLock { $0[id] = error }
             }
         }
         guard !batch.isEmpty else { return false }

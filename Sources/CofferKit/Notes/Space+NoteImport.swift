@@ -65,7 +65,7 @@ extension NoteDraft {
         ]
         var names: Set<String> = []
         let files = try attachments.map { attachment in
-            let name = try CofferKit.Attachment.checkedName(attachment.name)
+            let name = try Item.Attachment.checkedName(attachment.name)
             guard names.insert(name).inserted else {
                 throw CofferError(.invalid, "two attachments are called \"\(name)\".")
             }
@@ -73,7 +73,7 @@ extension NoteDraft {
         }
         return NewItem(
             source: source,
-            values: values + (try details.assignments(for: nil, fieldTypes: [:])).filter { !$0.value.isEmpty },
+            values: values + (try details.newAssignments()),
             parts: [try Note.part(text)] + files, trashed: isTrashed ? now : nil)
     }
 

@@ -60,7 +60,8 @@ extension Space {
         var (text, parts, names) = (note.text, [Part](), ExportNames())
         for taken in note.item.attachments { _ = names.next(for: taken.name, below: "") }
         for path in paths.map({ FilePath($0) }) {
-            let name = try Attachment.checkedName(names.next(for: path.lastComponent.description.composed, below: ""))
+            let name = try Item.Attachment.checkedName(
+                names.next(for: path.lastComponent.description.composed, below: ""))
             let disk = vault.disk
             parts.append(Part(attaching: name) { try disk.open(path) })
             text.addLink(to: name)
@@ -128,15 +129,9 @@ extension Space {
 extension String {
     /// Adds a paragraph of Markdown that links to a file beside it, or shows it if it is a picture.
     fileprivate mutating func addLink(to name: String) {
-        let target = name.unicodeScalars.map { scalar in
-            let isPlain =
-                !scalar.isASCII || scalar.properties.isAlphabetic || "0123456789.-_".unicodeScalars.contains(scalar)
-            return isPlain ? String(scalar) : "%" + [UInt8(scalar.value)].hex.uppercased()
-        }
         let label = name.map { "[]\\".contains($0) ? "\\\($0)" : String($0) }.joined()
-        let isPicture = [".jpg", ".jpeg", ".png", ".gif", ".webp", ".avif"].contains(FileName(name).suffix.lowercased())
         self +=
             (isEmpty ? "" : utf8.last == 0x0a ? "\n" : "\n\n")
-            + "\(isPicture ? "!" : "")[\(label)](\(target.joined()))\n"
+            + "\(Item.Attachment.isPicture(name) ? "!" : "")[\(label)](\(name.percentEncoded))\n"
     }
 }

@@ -24,9 +24,9 @@ extension ItemRecord {
     }
 
     /// The attachments that describe it, under the type that they are read as.
-    var sidecars: [Attachment] {
+    var sidecars: [Item.Attachment] {
         attachments.filter { MediaName($0.name).isSidecar && isMedia }.map {
-            Attachment(name: $0.name, mediaType: MediaType.details.name, size: $0.size)
+            Item.Attachment(name: $0.name, mediaType: MediaType.details.name, size: $0.size)
         }
     }
 

@@ -14,7 +14,7 @@ enum WayOut: Equatable {
     /// A code of the moment, which does not give its secret away.
     case code
     /// Viewing, secrets included, after the passphrase has been given again.
-    case confirmed(Confirmation.Proof)
+    case confirmed(Space.Confirmation.Proof)
     /// A copy outside the vault.
     case leaving(Departure)
     /// Its text or a picture of it, to the assistant's endpoint.
@@ -34,7 +34,7 @@ struct Departure: Equatable {
     /// Whether it is sealed for someone else.
     var isShare = false
     /// Whether codes and cards go too.
-    var secrets: Confirmation.Proof?
+    var secrets: Space.Confirmation.Proof?
     /// Whether only a code of the moment goes, and never its secret.
     var isCodeOnly = false
     /// Whether the caller puts a watermark on what is privileged.

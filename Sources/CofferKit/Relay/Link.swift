@@ -28,7 +28,7 @@ public struct LinkOptions: Sendable {
     /// How many seconds it lasts.
     public var seconds: Int
     /// How often it can be opened, or nil for no limit.
-    public var opens: Int?
+    public var limit: Int?
     /// What the receiver needs beside the URL.
     public var passphrase: Passphrase?
     /// As for `export`, but one file that cannot be cleaned refuses the whole link.

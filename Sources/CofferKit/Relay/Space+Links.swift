@@ -10,7 +10,7 @@ extension Space {
         let chosen = ids.withoutRepeats()
         guard !chosen.isEmpty else { throw CofferError(.invalid, "a link needs at least one item.") }
         try Self.requireLife(options.seconds)
-        guard (1...LinkState.mostOpens).contains(options.opens ?? 1) else {
+        guard (1...LinkState.mostOpens).contains(options.limit ?? 1) else {
             throw CofferError(.invalid, "the limit on opens must be from 1 to \(LinkState.mostOpens).")
         }
         try options.passphrase?.requireUsable()
@@ -33,7 +33,7 @@ extension Space {
             try remember(link: secret.id.hex, of: chosen, seconds: options.seconds)
             let made = try relay.put(
                 link: secret.id.hex, file, check: SHA256.hash(keys.verifier), seconds: options.seconds,
-                opens: options.opens)
+                opens: options.limit)
             return NewLink(
                 link: try link(made, id: secret.id.hex), url: relay.origin + "/link#" + secret.fragment,
                 files: run.report.exported)

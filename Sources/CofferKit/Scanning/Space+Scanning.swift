@@ -172,7 +172,7 @@ extension Space {
     private static func attachmentNames(for originals: [Original]) -> [String] {
         var taken: Set<String> = []
         return originals.enumerated().map { index, original in
-            let own = FileName((try? Attachment.checkedName(original.name)) ?? "page-\(index + 1)")
+            let own = FileName((try? Item.Attachment.checkedName(original.name)) ?? "page-\(index + 1)")
             var (name, copy) = (own.stem + own.suffix, 1)
             while !taken.insert(name.folded).inserted {
                 copy += 1

@@ -75,11 +75,14 @@ final class State {
             if changed.values.reduce(0, { $0 + $1.size }) > Self.bulkSize { try index.database.use(.large) }
             try index.database.transaction {
                 var arrived: Set<ObjectName> = []
-                // The largest come first, since they may replace the others.
-                for (id, segment) in changed.sorted(by: { $0.value.size > $1.value.size })
-                where try !index.isRetired(id) {
-                    arrived.formUnion(try takeIn(segment, as: id))
+                func takeInAll() throws {
+                    // The largest come first, since they may replace the others.
+                    for (id, segment) in changed.sorted(by: { $0.value.size > $1.value.size })
+                    where try !index.isRetired(id) {
+                        arrived.formUnion(try takeIn(segment, as: id))
+                    }
                 }
+                try known.isEmpty ? index.sortingItems(after: takeInAll) : takeInAll()
                 // A pack that a new segment is the first to name was never held here, so its absence is no damage.
                 // On a read-only disk that cannot be noted.
                 try? expect(arrived)

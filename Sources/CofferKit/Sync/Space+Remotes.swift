@@ -49,7 +49,9 @@ extension Space {
             var remote = try remote(named: name)
             remote.credentials = credentials
             _ = try storage.open(remote, to: "login", monitor: Monitor()).list(ObjectRole.segment.folder)
-            try storage.withState { try $0.updateRecord(of: remote) { $0.credentials = credentials } }
+            try storage.withState {
+                try $0.updateRecord(of: remote) { ($0.credentials, $0.lastProblem) = (credentials, "") }
+            }
         }
     }
 

@@ -32,6 +32,7 @@ extension Vault {
             try newPassphrase.requireUsable()
             try requireSpace(of: phrase)
             let keys = SpaceKeys(phrase)
+            let earlierHome = try DeviceSecret.home(in: self) ?? .file
             if newDeviceKey { try whileLocked(replaceLostKeyFiles) }
             let target = try EnteredPassphrase(newPassphrase, in: self)
             let round = try Gate(vault: self).spend(withPhraseOf: .init(keys, in: self))
@@ -59,6 +60,11 @@ extension Vault {
                 }
             }
             let space = Space(vault: self, keys: keys)
+            if earlierHome != .file, target.secret.home == .file {
+                space.notify(
+                    "Warning: the new device secret is a file in the vault's folder, so a copy of the disk can test "
+                        + "passphrases. `coffer device-key \(earlierHome.place.name)` moves it back.")
+            }
             if isOldSlotUnknown {
                 space.notify(
                     "Warning: the old passphrase's slot could not be found and deleted. Coffer refuses that passphrase, "

@@ -98,7 +98,8 @@ public struct Vault: Sendable {
         do {
             if let secret = try DeviceSecret.read(from: self) { return secret }
         } catch let error as PlatformError {
-            let home = try DeviceSecret.home(in: self)?.place == .keyring ? "keyring" : "TPM"
+            var home = "keyring"
+            if case .tpm(let address, _, _) = try DeviceSecret.home(in: self) { home = "TPM at \(address)" }
             throw CofferError(
                 error.cause == .absent ? .damaged : .locked,
                 "the \(home) does not give the device secret, so no passphrase can open the vault: \(error). If that "

@@ -72,7 +72,6 @@ extension Space {
                 }
             }
             var elsewhere: Set<Item.ID> = []
-            defer { report.itemsElsewhere += elsewhere.count }
             for (record, field, blob, locations) in blobs {
                 do {
                     try record.namingDamage(to: field) {
@@ -96,7 +95,8 @@ extension Space {
                     continue  // Another command purged it meanwhile.
                 }
             }
-            report.items += batch.count
+            report.items += batch.count - elsewhere.count
+            report.itemsElsewhere += elsewhere.count
         }
     }
 

@@ -21,8 +21,9 @@ struct Storage {
             return try Database(.postgres(String(words[0])))
         }
         let path = try folder(without: .databaseFile) / "relay.db"
-        guard try creating || Disk.real.status(of: path) != nil else {
-            throw Trouble("there is no relay in \(path.parent)")
+        if try Disk.real.status(of: path) == nil {
+            guard creating else { throw Trouble("there is no relay in \(path.parent)") }
+            Log.note("there was no relay in \(path.parent), so a new one begins there")
         }
         try Disk.real.makeFolder(path.parent)
         return try Database(.sqlite(path))

@@ -72,7 +72,11 @@ final class PostgresSession: Session {
 
     /// Without what libpq quotes, which may be a stored value, or part of a mistyped password.
     private var failure: Trouble {
-        let line = String(cString: PQerrorMessage(handle)).prefix { $0 != "\n" }
+        var line = String(cString: PQerrorMessage(handle)).prefix { $0 != "\n" }
+        // The host is quoted too, and the reason would go with all that lies between it and the server's last quote.
+        if line.hasPrefix("connection to server"), let end = line.firstRange(of: " failed: ")?.upperBound {
+            line = line[end...]
+        }
         let parts = line.split(separator: "\"", omittingEmptySubsequences: false)
         return Trouble("PostgreSQL: " + (parts.count > 1 ? "\(parts[0])…\(parts[parts.count - 1])" : line))
     }

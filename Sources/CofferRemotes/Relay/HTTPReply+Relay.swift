@@ -20,7 +20,7 @@ extension HTTPReply {
         case .noAccount:
             throw StoreError(
                 .unreachable,
-                "\(server) has no account for this space. To make one, ask its operator for an invite, and give that to `coffer remote add` with --invite-file"
+                "\(server) has no account for this space. To make one, ask its operator for an invite, and give that in the app, or to `coffer remote add` with --invite-file"
             )
         case .moved:
             throw StoreError(

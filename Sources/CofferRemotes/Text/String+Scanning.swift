@@ -27,7 +27,3 @@ extension String {
         return String(decoding: start, as: UTF8.self) + (utf8.count > start.count ? "…" : "")
     }
 }
-
-extension UInt8 {
-    var isLetterOrDigit: Bool { (self >= 48 && self <= 57) || (self | 32 >= 97 && self | 32 <= 122) }
-}

@@ -6,7 +6,7 @@ import Synchronization
 final class OpenSpace: Sendable {
     private struct Held {
         var notices: [String] = []
-        var confirmation: Confirmation?
+        var confirmation: Space.Confirmation?
         var downloads: [(token: Token, copy: OutgoingCopy, mode: Mode, deadline: Int)] = []
         var toRead: [Item.ID] = []
         var beingRead = 0
@@ -76,7 +76,7 @@ final class OpenSpace: Sendable {
     }
 
     /// What giving out a secret takes.
-    func confirmation() throws -> Confirmation { try space.stillCounting(held.withLock { $0.confirmation }) }
+    func confirmation() throws -> Space.Confirmation { try space.stillCounting(held.withLock { $0.confirmation }) }
 
     /// Keeps a copy for a minute, for one request: a browser saves only what it navigates to.
     func offer(_ copy: OutgoingCopy) throws -> Token {

@@ -1,6 +1,7 @@
 import CofferHTTP
 import CofferKit
 import CofferRemotes
+import CofferStore
 import Glibc
 
 /// One request to one route.

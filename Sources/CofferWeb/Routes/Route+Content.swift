@@ -89,7 +89,7 @@ extension Route {
 
 extension Call {
     /// By position, so that no name is in an address.
-    func attachment(of item: Item) throws -> Attachment? {
+    func attachment(of item: Item) throws -> Item.Attachment? {
         try given.count("attachment").map { position in
             guard position < item.attachments.count else {
                 throw CofferError(.notFound, "the item has no such attachment.")

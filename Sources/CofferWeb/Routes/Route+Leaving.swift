@@ -1,7 +1,7 @@
 import CofferHTTP
 import CofferJSON
 import CofferKit
-import CofferRemotes
+import CofferStore
 
 /// Copies that leave the vault.
 extension Route {

@@ -1,5 +1,6 @@
 import CofferJSON
 import CofferKit
+import CofferSync
 
 /// Passphrases, recovery, hidden spaces, marked folders and the audit log.
 extension Route {
@@ -7,9 +8,7 @@ extension Route {
         act("passphrase") { try $0.vault.changePassphrase(from: $0.ownPassphrase(), to: $0.given.passphrase("new")) },
         post("recovery/sheet") { call in
             let (space, phrase) = try call.vault.unlockWithPhrase(call.ownPassphrase())
-            let remotes = JSON(try space.remotes().filter { !$0.isPeer }) {
-                ["name": JSON($0.name), "location": JSON($0.location), "backup": JSON($0.isBackup)]
-            }
+            let remotes = JSON(try space.remotes().filter { !$0.isPeer }) { JSON($0, needs: $0.needs) }
             return ["phrase": JSON(phrase.words.joined(separator: " ")), "remotes": remotes]
         },
         post("recovery/shares") { call in

@@ -10,8 +10,8 @@ extension Route {
         get("links") { JSON(try $0.space().links(on: $0.relay())) { JSON($0) } },
         post("links", limit: large) { call in
             var options = LinkOptions(seconds: try call.life())
-            (options.opens, options.strip, options.relay) = (
-                try call.given.count("opens"), try call.stripping(), try call.relay()
+            (options.limit, options.strip, options.relay) = (
+                try call.given.count("limit"), try call.stripping(), try call.relay()
             )
             options.passphrase = try call.given.text("password").flatMap { $0.isEmpty ? nil : Passphrase($0) }
             return JSON(try call.space().createLink(to: call.items(), options: options, monitor: call.monitor()))

@@ -1,16 +1,18 @@
 import CofferJSON
 import CofferKit
+import CofferSync
 
 /// Remotes and devices.
 extension Route {
     static let syncing: [Route] = [
         post("sync") { JSON(try $0.space().sync(monitor: $0.monitor())) },
-        act("remotes") { call in
+        post("remotes") { call in
             let remote = try call.given.required("location", call.remote("location"))
             try call.space().addRemote(
                 call.given.requiredText("name"), location: remote.location, credentials: remote.credentials,
                 isBackup: call.given.flag("backup") ?? false,
                 invite: call.given.text("invite").flatMap { $0.trimmed.isEmpty ? nil : $0 })
+            return ["needs": JSON(remote.needs)]
         },
         act("remotes/remove") {
             _ = try $0.space().removeRemote($0.given.requiredText("name"), erasing: false, monitor: $0.monitor())

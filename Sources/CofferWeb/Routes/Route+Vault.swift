@@ -68,13 +68,7 @@ extension Route {
                 space.status(), space.syncStatus(), devices: space.devices(), mode: space.mode(), of: call.vault,
                 adding: [("device_key", JSON(call.vault.deviceKeyPlace().name))])
         },
-        post("verify") { call in
-            let report = try call.space().verify(monitor: call.monitor())
-            return [
-                "ok": JSON(report.problems.isEmpty), "items": JSON(report.items), "bytes": JSON(report.bytes),
-                "problems": JSON(report.problems.map(\.description)),
-            ]
-        },
+        post("verify") { JSON(try $0.space().verify(monitor: $0.monitor())) },
         get("settings", settings),
         post("settings") { call in
             try call.space().set(call.given.requiredText("name"), to: call.given.text("value"))

@@ -28,7 +28,7 @@ struct WayOutTests {
     struct Subjects {
         let pdf, picture, note, code, card: Item.ID
         let other: Space
-        let confirmation: CofferKit.Confirmation
+        let confirmation: Space.Confirmation
         let scratch: Scratch
         /// A link to the PDF, from before it had any mark.
         var link = ""

@@ -26,7 +26,7 @@ function askAndCreate(title, items, relays) {
   const [password, again] = [h('input', { type: 'password' }), h('input', { type: 'password' })];
   const run = async () => {
     if (password.value !== again.value) throw new Error('The two passphrases differ.');
-    const terms = { expires: life.value, opens: limitOf(opens), password: password.value || undefined };
+    const terms = { expires: life.value, limit: limitOf(opens), password: password.value || undefined };
     const link = await api.post('/links', { items: idsOf(items), remote: remote.value, strip: strip.read(), ...terms });
     return { ...link, hasPassphrase: Boolean(terms.password) };
   };

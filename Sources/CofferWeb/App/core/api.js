@@ -5,7 +5,7 @@ const token = new URL(import.meta.url).pathname.split('/')[2];
 const headers = { Authorization: `Bearer ${token}`, 'Coffer-Errors': 'in-body' };
 
 /** A refusal or failure. `cancelled` means that there is nothing to tell the user. */
-export class ApiError extends Error {
+class ApiError extends Error {
   /** @param {{code: string, message: string, need?: string, folder?: string, cancelled?: boolean}} error */
   constructor({ code, message, need, folder, cancelled = false }) {
     super(message);

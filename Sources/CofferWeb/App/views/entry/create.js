@@ -5,7 +5,7 @@ import { refreshState } from '../../core/store.js';
 import { cautions, filled } from '../parts/controls.js';
 import { newPassphrase } from '../parts/passphrase.js';
 import { phraseQuiz, wordList } from '../parts/phrase.js';
-import { placeFields } from '../parts/place.js';
+import { backupBox, placeFields } from '../parts/place.js';
 import { printRecoverySheet } from '../parts/sheets.js';
 import { showScreen } from './screen.js';
 
@@ -68,21 +68,24 @@ export function showCreate(root, back) {
 
 function chooseBackup(root, phrase) {
   const hint = 'A folder such as /media/usb/coffer, or an S3, WebDAV or relay address.';
-  const place = placeFields('Backup place', hint, { isNew: true });
+  const backup = backupBox(true);
+  // A relay has a quota, which a backup would only ever fill.
+  const onKind = (kind) => Object.assign(backup.input, { checked: kind !== 'relay' });
+  const place = placeFields('Backup place', hint, { isNew: true, onKind });
   showScreen(root, {
     step: 'Step 4 of 4', symbol: 'sync', title: 'Choose a backup place',
     text: 'The words need a copy to open. Coffer keeps one up to date there, sealed so that the place cannot read it.',
-    body: [place.node],
+    body: [place.node, backup.node],
     others: [button('Not now', () => finish(root, phrase, []), { kind: 'quiet' })],
     submit: {
       label: 'Back up here',
       busy: 'Setting up…',
       async run() {
         filled(place.input, 'Say where the backup should go, or choose “Not now”.');
-        const remote = { name: 'backup', backup: true, ...place.read() };
-        await api.post('/remotes', remote);
+        const remote = { name: 'backup', backup: backup.input.checked, ...place.read() };
+        const { needs } = await api.post('/remotes', remote);
         const problem = await api.post('/sync').then(({ failed }) => failed?.[0]?.reason, (error) => error.message);
-        finish(root, phrase, [remote], problem);
+        finish(root, phrase, [{ ...remote, needs }], problem);
       },
     },
   });

@@ -32,7 +32,7 @@ export function showScreen(root, { title, text, symbol = 'lock', step, body = []
     try {
       await submit.run();
     } catch (error) {
-      problem.textContent = error.message.replace(/^./, (first) => first.toUpperCase());
+      problem.textContent = error.message.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase());
     }
     setBusy(false);
   }

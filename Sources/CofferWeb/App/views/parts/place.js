@@ -1,6 +1,6 @@
 // Naming a place that holds a copy of the space: a folder, a bucket, a WebDAV server, a relay or a backup file.
 import { field, fill, h } from '../../core/dom.js';
-import { choice, secretInput, stack, textInput } from './controls.js';
+import { choice, secretInput, stack, textInput, tickBox } from './controls.js';
 
 /** What each kind of server asks for: the key in a credentials file, a label, the kind of input and any hint. */
 const LOGINS = {
@@ -11,15 +11,20 @@ const LOGINS = {
 // A relay is at the root of its host, where a WebDAV folder seldom is.
 const GUESSES = [['s3', /^s3:/i], ['relay', /^https?:\/*[^/]*\/?$/i], ['dav', /^(https?|webdav|davs?):/i]];
 
+/** A value without the spaces around it, or the name that it has in a credentials file. */
+const pasted = (key, text) => text.trim().replace(new RegExp(`^${key} *= *`), '');
+
 /**
  * An input for a location, which asks for a login once it is a server's. `read` leaves out what is blank.
  * @param {string} label
  * @param {string} hint
- * @param {{isNew?: boolean}} [options] Whether the space may have no account yet, if the place is a relay.
+ * @param {object} [options]
+ * @param {boolean} [options.isNew] Whether the space may have no account yet, if the place is a relay.
+ * @param {(kind?: string) => void} [options.onKind] Told `s3`, `dav` or `relay` when that changes, or nothing for a folder.
  * @returns {{node: HTMLElement, input: HTMLInputElement, read: () => object}} `read` gives `location`, `credentials`
  *   and `invite`.
  */
-export function placeFields(label, hint, { isNew } = {}) {
+export function placeFields(label, hint, { isNew, onKind } = {}) {
   const [input, invite] = [textInput({ oninput: update }), textInput()];
   const webKind = choice([['relay', 'A Coffer relay'], ['dav', 'WebDAV']]);
   const kindField = Object.assign(field('Kind of server', webKind), { hidden: true });
@@ -34,6 +39,7 @@ export function placeFields(label, hint, { isNew } = {}) {
     const latest = kindField.hidden ? guess : webKind.value;
     if (latest === kind) return;
     kind = latest;
+    onKind?.(kind);
     login = (LOGINS[kind] ?? []).map(([key, name, make, note]) => ({ key, name, note, control: make() }));
     loginFields.hidden = !kind;
     fill(loginFields, kind === 'relay' && Boolean(isNew) && inviteField,
@@ -44,7 +50,7 @@ export function placeFields(label, hint, { isNew } = {}) {
     update();
   });
   function read() {
-    const pairs = login.map(({ key, control }) => [key, control.value]);
+    const pairs = login.map(({ key, control }) => [key, key === 'password' ? control.value : pasted(key, control.value)]);
     return {
       location: input.value.trim() || undefined,
       credentials: pairs.some(([, value]) => value) ? JSON.stringify(Object.fromEntries(pairs)) : undefined,
@@ -53,3 +59,10 @@ export function placeFields(label, hint, { isNew } = {}) {
   }
   return { node: stack(field(label, input, hint), kindField, loginFields), input, read };
 }
+
+/**
+ * @param {boolean} [isTicked]
+ * @returns {{node: HTMLElement, input: HTMLInputElement}}
+ */
+export const backupBox = (isTicked) =>
+  tickBox('Use it as a backup: nothing is ever deleted from it, not even what you delete for ever', isTicked);

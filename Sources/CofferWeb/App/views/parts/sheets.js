@@ -20,11 +20,11 @@ async function print(sheets) {
 
 /**
  * @param {string} phrase
- * @param {{name: string, location: string}[]} [remotes]
+ * @param {{name: string, location: string, needs: string}[]} [remotes]
  * @returns {Promise<void>}
  */
 export function printRecoverySheet(phrase, remotes = []) {
-  const places = remotes.map(({ name, location }) => h('li', `${name}: ${location}`));
+  const places = remotes.map(({ name, location, needs }) => h('li', `${name}: ${location}`, h('br'), `You need ${needs}.`));
   return print([sheet('Coffer recovery sheet',
     h('p', 'Whoever has these words and a copy of the vault can read all of it. Keep this sheet somewhere safe, '
       + 'away from the computer.'),
@@ -33,7 +33,7 @@ export function printRecoverySheet(phrase, remotes = []) {
     places.length > 0 ? h('ul', ...places) : h('div', { class: 'paper-blank' }),
     h('h2', 'To get the vault back'),
     h('p', 'Install Coffer, run “coffer ui”, and choose “Recover a vault”. Give the words, and the place of any '
-      + 'one copy. A server also needs its own password or keys.'))]);
+      + 'one copy.'))]);
 }
 
 /**

@@ -32,12 +32,15 @@ const LIBRARY = [
 ];
 
 async function verify() {
-  const { ok, items, bytes, problems } = await api.post('/verify');
+  const { ok, items, bytes, elsewhere, problems } = await api.post('/verify');
+  const found = ok
+    ? [h('p', `${counted(items, 'item')} and ${formatSize(bytes)} were read back, and nothing is damaged.`)]
+    : [cautions(...problems.map(({ problem }) => problem)),
+      h('p', 'Run “coffer verify --repair” to mend what can be mended.')];
+  const unchecked = `Not checked, being on a remote: ${counted(elsewhere, 'item')}. See “coffer verify --remote”.`;
   await dialog({
-    title: ok ? 'All is well' : 'The check found damage',
-    body: ok
-      ? `${counted(items, 'item')} and ${formatSize(bytes)} were read back, and nothing is damaged.`
-      : [cautions(...problems), h('p', 'Run “coffer verify --repair” to mend what can be mended.')],
+    title: !ok ? 'The check found damage' : elsewhere ? 'All that is here is well' : 'All is well',
+    body: elsewhere ? [...found, cautions(unchecked)] : found,
   });
 }
 

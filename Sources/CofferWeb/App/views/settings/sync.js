@@ -6,9 +6,9 @@ import { counted, formatTime } from '../../core/format.js';
 import { go } from '../../core/router.js';
 import { on, refreshState, reloadStatus } from '../../core/store.js';
 import { toast } from '../../core/toast.js';
-import { cautions, filled, textInput, tickBox } from '../parts/controls.js';
+import { cautions, filled, textInput } from '../parts/controls.js';
 import { live } from '../parts/live.js';
-import { placeFields } from '../parts/place.js';
+import { backupBox, placeFields } from '../parts/place.js';
 import { pairDialog, rotateDialog } from './devices.js';
 import { chip, group, row, settingRow } from './rows.js';
 
@@ -32,7 +32,7 @@ async function syncNow() {
 async function addPlace() {
   const hint = 'A folder such as ~/Dropbox/Coffer, or an S3, WebDAV or relay address.';
   const [name, place] = [textInput(), placeFields('Location', hint, { isNew: true })];
-  const backup = tickBox('Use it as a backup: nothing is ever deleted from it');
+  const backup = backupBox();
   async function run() {
     filled(name, 'Give the place a name, such as “usb”.');
     filled(place.input, 'Say where it is.');

@@ -1,17 +1,9 @@
-import CofferStore
-
 extension String {
     /// Leaves only RFC 3986's unreserved characters, which is the one form that S3's signatures allow.
-    package var percentEncoded: String {
-        var text = ""
-        for byte in utf8 {
-            if byte.isLetterOrDigit || "-._~".utf8.contains(byte) {
-                text.unicodeScalars.append(Unicode.Scalar(byte))
-            } else {
-                text += "%" + [byte].hex.uppercased()
-            }
-        }
-        return text
+    package var percentEncoded: String { percentEncoded { $0.isUnreserved } }
+
+    package func percentEncoded(keeping isKept: (UInt8) -> Bool) -> String {
+        String(decoding: utf8.flatMap { isKept($0) ? [$0] : Array("%\([$0].hex.uppercased())".utf8) }, as: UTF8.self)
     }
 
     /// A percent sign that starts no escape stands for itself, as people and some servers write it.
@@ -30,4 +22,9 @@ extension String {
         }
         return String(decoding: bytes, as: UTF8.self)
     }
+}
+
+extension UInt8 {
+    package var isLetterOrDigit: Bool { (48...57).contains(self) || (97...122).contains(self | 32) }
+    fileprivate var isUnreserved: Bool { isLetterOrDigit || "-._~".utf8.contains(self) }
 }
