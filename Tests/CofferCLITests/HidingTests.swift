@@ -200,7 +200,7 @@ struct HidingTests {
             "coffer unlock --passphrase-file pass", exits: isCleared ? 4 : 3, saying: "coffer recover --new-device-key")
         try shell.run(
             "coffer recover --new-device-key --phrase-file phrase --new-passphrase-file pass",
-            saying: "`coffer device-key tpm` moves it back")
+            saying: "`coffer device-key tpm` moves it out")
         #expect(
             try shell.run("coffer audit verify --passphrase-file pass >&2 && coffer cat Open --passphrase-file pass")
                 .text == "open\n")

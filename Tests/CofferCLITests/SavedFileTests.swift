@@ -23,18 +23,20 @@ struct SavedFileTests {
 
     @Test(arguments: [
         ("iconv -t UTF-16", "UTF-16"), ("iconv -t UTF-16BE", "UTF-16"), ("iconv -t UTF-32", "UTF-32"),
-        (#"tr '\n' '\r'"#, "end in CR"), ("sed '1s/^/\\n/'", "blank space"),
+        (#"tr '\n' '\r'"#, "end in CR"), (#"(tr '\n' '\r'; echo)"#, "end in CR"), ("sed '1s/^/\\n/'", "blank space"),
     ])
     func mailThatAnEditorHasSpoiltIsKeptAndTheCauseNamed(editor: String, cause: String) throws {
         let shell = try Shell()
         let message = "From: ada@example.org\nTo: ben@example.org\nSubject: One\n\nText\n\n"
         let entry = "From ada@example.org Wed Oct 12 21:40:43 2022\n" + message
-        for (name, text) in ["Inbox": entry + entry, "one.eml": message, "memo": "From: Ada\nTo: Ben\n\nLunch?\n"] {
+        let mail = ["Inbox": entry + entry, "one.eml": message]
+        let others = ["memo": "From: Ada\nTo: Ben\n\nLunch?\n", "quoted": "转发的邮件\n" + message]
+        for (name, text) in Array(mail) + others {
             try shell.scratch.write("clean", Array(text.utf8))
             let said = try shell.run(
                 "\(editor) < clean > \(name) && coffer add \(name) 2>&1 && coffer cat \(name) | cmp - \(name)"
             ).text
-            #expect(said.contains(cause) == (name != "memo"), "\(name): \(said)")
+            #expect(mail[name] == nil ? !said.contains("is mail") : said.contains(cause), "\(name): \(said)")
         }
     }
 

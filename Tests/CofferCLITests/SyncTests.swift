@@ -123,8 +123,9 @@ struct SyncTests {
             "for f in $(find box/packs -size +250k); do printf XX | dd of=$f bs=1 seek=999 conv=notrunc; done; a sync",
             saying: "over its size cap")
         #expect(try shell.run("rm -r box && cp -a good box && a sync --json").object["evicted"] as? Int == 1)
-        let (checked, all) = (try shell.run("a verify --json").object, try shell.run("a ls --json").array.count)
-        #expect(checked["elsewhere"] as? Int == 1 && checked["items"] as? Int == all - 1)
+        // The two files of `in` shared the pack that went.
+        let checked = try shell.run("a verify --json").object
+        #expect(checked["elsewhere"] as? Int == 2 && checked["items"] as? Int == 1)
         try shell.run("a cat scan --offset 200000 | cmp - <(tail -c 100000 in/scan.bin) && a verify")
         try shell.run("a remote rm box", exits: 1, saying: "only copy")
         try shell.run("a remote add usb usb --backup && a sync && a backup file && mv box away && mv usb usb-away")

@@ -174,8 +174,9 @@ final class Intake {
         batch.fingerprints[file.fingerprint] = try enqueue(arrival.item)
         knownFingerprints?.insert(file.fingerprint.hashValue)
         if let flaw = file.mailFlaw, !given.contains(Field.kind.name) {
+            let name = arrival.item.name ?? arrival.item.source
             storage.notices.post(
-                "\(arrival.item.source) is mail \(flaw), so it is stored as one text file. Mend that and add it again.")
+                "\(name) is mail \(flaw), so it is stored as one text file. Mend that and add it again.")
         }
     }
 

@@ -60,3 +60,10 @@ struct Part {
         return [assignment] + (snapshot.map { [Assignment(Field.snapshots["\(blob.id)"], $0)] } ?? [])
     }
 }
+
+extension NewItem {
+    /// The file name that it has been given.
+    var name: String? {
+        values.first { $0.field.name == Field.name.name }.map { String(decoding: $0.value, as: UTF8.self) }
+    }
+}

@@ -29,21 +29,30 @@ struct DropBox {
 
     /// Does nothing for a hidden space, of which a public key would tell. The caller holds the vault's lock.
     func publishKey(of keys: SpaceKeys) throws {
-        guard try SlotRecord.read(for: keys, in: vault)?.isFirst == true else { return }
-        try vault.disk.makeFolder(folder)
-        try StagedFile.write(
-            Array("\(Self.identity(of: keys).recipient.text)\n".utf8), to: keyPath, replacing: true, on: vault.disk)
+        if try isFirst(keys) { try writeKey(of: keys) }
     }
 
     /// For the way into a space: a full disk must not keep it shut, nor leave another key in use. A later unlock writes
     /// the key that is then missing.
     func publishKeyOrNone(of keys: SpaceKeys) throws {
+        guard try isFirst(keys) else { return }
         do {
-            try publishKey(of: keys)
+            try writeKey(of: keys)
         } catch is SystemError {
+            guard try recipient() != Self.identity(of: keys).recipient else { return }
             try vault.disk.remove(keyPath)
             try vault.disk.flushFolder(vault.root)
         }
+    }
+
+    private func isFirst(_ keys: SpaceKeys) throws -> Bool {
+        try SlotRecord.read(for: keys, in: vault)?.isFirst == true
+    }
+
+    private func writeKey(of keys: SpaceKeys) throws {
+        try vault.disk.makeFolder(folder)
+        try StagedFile.write(
+            Array("\(Self.identity(of: keys).recipient.text)\n".utf8), to: keyPath, replacing: true, on: vault.disk)
     }
 
     /// The files that wait, without those that are still being written or copied.

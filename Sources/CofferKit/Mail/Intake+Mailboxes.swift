@@ -20,8 +20,7 @@ extension Intake {
     }
 
     private func take(_ mailbox: consuming Mailbox, arriving arrival: Arrival) {
-        let name = arrival.item.values.first { $0.field.name == Field.name.name }?.value ?? Array("message".utf8)
-        let stem = FileName(String(decoding: name, as: UTF8.self)).stem
+        let stem = FileName(arrival.item.name ?? "message").stem
         var count = 0
         do {
             while !mailbox.isFinished {

@@ -129,9 +129,10 @@ extension Space {
 extension String {
     /// Adds a paragraph of Markdown that links to a file beside it, or shows it if it is a picture.
     fileprivate mutating func addLink(to name: String) {
+        let target = name.percentEncoded { $0 > 0x7f || $0.isLetterOrDigit || ".-_".utf8.contains($0) }
         let label = name.map { "[]\\".contains($0) ? "\\\($0)" : String($0) }.joined()
         self +=
             (isEmpty ? "" : utf8.last == 0x0a ? "\n" : "\n\n")
-            + "\(Item.Attachment.isPicture(name) ? "!" : "")[\(label)](\(name.percentEncoded))\n"
+            + "\(Item.Attachment.isPicture(name) ? "!" : "")[\(label)](\(target))\n"
     }
 }

@@ -19,6 +19,7 @@ package struct Remote: Equatable, Sendable {
     package internal(set) var isBackup: Bool
     /// When it last held all that this device had, or 0.
     var lastSync = 0
+    /// Only a whole sync may empty it: a remote with none is taken to have the packs of its facts.
     var lastProblem = ""
     /// Whether it has ever held the space, under any key. If it then looks empty, it may only be unmounted.
     var hasHeld = false

@@ -50,7 +50,10 @@ extension Space {
             remote.credentials = credentials
             _ = try storage.open(remote, to: "login", monitor: Monitor()).list(ObjectRole.segment.folder)
             try storage.withState {
-                try $0.updateRecord(of: remote) { ($0.credentials, $0.lastProblem) = (credentials, "") }
+                try $0.updateRecord(of: remote) {
+                    $0.credentials = credentials
+                    if !$0.lastProblem.isEmpty { $0.lastProblem = "not tried again since the new login" }
+                }
             }
         }
     }

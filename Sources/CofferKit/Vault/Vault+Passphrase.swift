@@ -63,7 +63,7 @@ extension Vault {
             if earlierHome != .file, target.secret.home == .file {
                 space.notify(
                     "Warning: the new device secret is a file in the vault's folder, so a copy of the disk can test "
-                        + "passphrases. `coffer device-key \(earlierHome.place.name)` moves it back.")
+                        + "passphrases. `coffer device-key \(earlierHome.place.name)` moves it out again.")
             }
             if isOldSlotUnknown {
                 space.notify(

@@ -10,13 +10,17 @@ package enum MailCheck {
 
     /// What keeps a file from being read as mail, if it is mail that an editor has saved in a form of its own.
     package static func flaw(in head: [UInt8]) -> String? {
-        func mended(_ count: Int) -> [UInt8] {
-            let narrow = head.prefix(count).filter { $0 != 0 }.drop { $0 > 0x7f || $0 <= 0x20 }
-            return narrow.contains(0x0A) ? Array(narrow) : narrow.map { $0 == 0x0D ? 0x0A : $0 }
+        func unmarked(_ count: Int) -> ArraySlice<UInt8> {
+            let narrow = head.prefix(count).filter { $0 != 0 }
+            let marks: [[UInt8]] = [[0xEF, 0xBB, 0xBF], [0xFF, 0xFE], [0xFE, 0xFF]]
+            return narrow.dropFirst(marks.first { narrow.starts(with: $0) }?.count ?? 0)
         }
-        guard beginsAsMail(mended(256)[...]), !accepts(head), accepts(mended(MediaType.sniffLength)) else { return nil }
+        guard beginsAsMail(unmarked(256).drop { $0 <= 0x20 }), !accepts(head) else { return nil }
+        let text = unmarked(MediaType.sniffLength)
+        let mended = zip(text, text.dropFirst()).map { $0 == 0x0D && $1 != 0x0A ? 0x0A : $0 }.drop { $0 <= 0x20 }
+        guard accepts(Array(mended)) else { return nil }
         if head.prefix(8).contains(0) { return "saved as UTF-16 or UTF-32, where mail needs UTF-8" }
-        return head.contains(0x0A) ? "with blank space before its first line" : "whose lines end in CR without LF"
+        return text.first ?? 0 <= 0x20 ? "with blank space before its first line" : "whose lines end in CR without LF"
     }
 
     private static func beginsAsMail(_ text: ArraySlice<UInt8>) -> Bool {

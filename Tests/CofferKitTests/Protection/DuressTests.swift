@@ -60,7 +60,8 @@ struct DuressTests {
             throw SystemError(ENOSPC, "create", path)
         }
         let fixture = try Fixture(surroundings)
-        let (box, keys) = (DropBox(vault: fixture.vault), try fixture.addHiddenSpace().space.keys)
+        let phrase = try fixture.addHiddenSpace().phrase
+        let (box, keys) = (DropBox(vault: fixture.vault), SpaceKeys(phrase))
         try fixture.vault.setDuress(Fixture.hiddenPassphrase, to: duress)
         isFull.value = true
         let space = try fixture.vault.unlock(duress)
@@ -69,6 +70,10 @@ struct DuressTests {
         try space.fileDrops()
         #expect(try box.recipient() == DropBox.identity(of: keys).recipient)
         try fixture.vault.finishSweep()
+        // A key that is right already stays.
+        isFull.value = true
+        _ = try fixture.vault.recover(phrase: phrase, newPassphrase: Passphrase("again"))
+        #expect(try box.recipient() == DropBox.identity(of: keys).recipient)
     }
 
     @Test func itStaysAsTheOrdinaryPassphraseAndErasedSpacesComeBackFromTheirRemotes() throws {

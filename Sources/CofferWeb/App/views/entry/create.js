@@ -69,8 +69,14 @@ export function showCreate(root, back) {
 function chooseBackup(root, phrase) {
   const hint = 'A folder such as /media/usb/coffer, or an S3, WebDAV or relay address.';
   const backup = backupBox(true);
+  let isChosen = false;
+  backup.input.addEventListener('change', () => {
+    isChosen = true;
+  });
   // A relay has a quota, which a backup would only ever fill.
-  const onKind = (kind) => Object.assign(backup.input, { checked: kind !== 'relay' });
+  function onKind(kind) {
+    if (!isChosen) backup.input.checked = kind !== 'relay';
+  }
   const place = placeFields('Backup place', hint, { isNew: true, onKind });
   showScreen(root, {
     step: 'Step 4 of 4', symbol: 'sync', title: 'Choose a backup place',
