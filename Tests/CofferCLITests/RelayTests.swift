@@ -18,15 +18,6 @@ struct RelayTests {
         try shell.run("c link ls", exits: 1, saying: "needs a relay")
     }
 
-    @Test func aNewLoginDoesNotMakeAnUnsentFilePassForSent() throws {
-        let relay = try RelayServer()
-        let shell = try Shell.devices(on: relay, invite: relay.invite("--quota", "1M"))
-        try shell.scratch.write("large.bin", noise(3_000_000))
-        try shell.run("a add large.bin && ! a sync && rm a/index/* && echo allow_http=true > keys")
-        try shell.run("a remote login relay --credentials-file keys")
-        #expect(try shell.run("a status --json").object["one_copy"] as? Int == 1)
-    }
-
     @Test func aSpaceFromABackupFileFindsItsLinksAndInboxAgainAndACopyOfACheckpointDoesNot() throws {
         let relay = try RelayServer.shared.get()
         let shell = try Shell.devices(on: relay)

@@ -49,7 +49,9 @@ class Postgres:
             shutil.chown(self.folder, "nobody")
         # Its order of text is not that of bytes, as on most servers.
         locale = ["--locale=C.UTF-8", "--locale-provider=icu", "--icu-locale=en"]
-        command = [self.programs / "initdb", "-D", "data", "-U", "relay", "--auth=trust", "--no-sync", *locale]
+        (self.folder / "password").write_text(self.PASSWORD)
+        login = ["-U", "relay", "--auth=password", "--pwfile=password"]
+        command = [self.programs / "initdb", "-D", "data", *login, "--no-sync", *locale]
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL, **self.options)
         self.start()
 
