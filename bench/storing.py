@@ -13,7 +13,10 @@ def large_file() -> Iterator[Result]:
     recipient = shell("age-keygen -y age.key").strip()
     ours = Contender("coffer add large", fresh_vault)
     theirs = Contender(f"age -r {recipient} -o large.age large && sync large.age", lambda: shell("rm -f large.age"))
-    yield faster("durable add of 1 GiB", "age + sync", race(ours, theirs), 1.3)
+    bare = Contender("dd if=large of=copy bs=4M oflag=direct conv=fsync", lambda: shell("rm -f copy"))
+    own, peer, disk = race(ours, theirs, bare)
+    yield faster("durable add of 1 GiB", "age + sync", [own, peer], 1.3)
+    yield faster("the disk alone, by dd", "age + sync", [disk, peer], None)
 
     shell("coffer cat large | cmp - large")
     # Through a pipe, the kernel's copying and the reader take as much as decrypting does, so that has no target.
@@ -21,7 +24,7 @@ def large_file() -> Iterator[Result]:
         times = race(Contender(f"coffer cat large {sink}"), Contender(f"age -d -i age.key large.age {sink}"))
         yield faster(f"cat of 1 GiB{name}", "age -d", times, target)
 
-    shell("rm large.age && cat large large large large > huge")
+    shell("rm large.age copy && cat large large large large > huge")
     for size, name in [(1, "large"), (4, "huge")]:
         fresh_vault()
         add, cat = peak_mebibytes(f"coffer add {name}"), peak_mebibytes(f"coffer cat {name} > /dev/null")
