@@ -29,13 +29,13 @@ struct DropBox {
 
     /// Does nothing for a hidden space, of which a public key would tell. The caller holds the vault's lock.
     func publishKey(of keys: SpaceKeys) throws {
-        if try isFirst(keys) { try writeKey(of: keys) }
+        if try vault.isFirst(keys) { try writeKey(of: keys) }
     }
 
     /// For the way into a space: a full disk must not keep it shut, nor leave another key in use. A later unlock writes
     /// the key that is then missing.
     func publishKeyOrNone(of keys: SpaceKeys) throws {
-        guard try isFirst(keys) else { return }
+        guard try vault.isFirst(keys) else { return }
         do {
             try writeKey(of: keys)
         } catch is SystemError {
@@ -43,10 +43,6 @@ struct DropBox {
             try vault.disk.remove(keyPath)
             try vault.disk.flushFolder(vault.root)
         }
-    }
-
-    private func isFirst(_ keys: SpaceKeys) throws -> Bool {
-        try SlotRecord.read(for: keys, in: vault)?.isFirst == true
     }
 
     private func writeKey(of keys: SpaceKeys) throws {

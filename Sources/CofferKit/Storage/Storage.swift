@@ -21,8 +21,7 @@ final class Storage: @unchecked Sendable {  // `index` and `isIndexOnDisk` are o
         (self.vault, self.keys, self.stay, clearance) = (vault, keys, stay, Clearance(in: vault, stay: stay))
     }
 
-    /// A space of which that cannot be told counts as hidden.
-    func isFirst() throws -> Bool { try SlotRecord.read(for: keys, in: vault)?.isFirst == true }
+    func isFirst() throws -> Bool { try vault.isFirst(keys) }
 
     /// Ends a view once the agent that it was opened through has locked.
     func requireUnlocked() throws {

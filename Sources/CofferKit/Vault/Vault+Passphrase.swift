@@ -96,6 +96,9 @@ extension Vault {
         return try !segments.isEmpty || disk.status(of: DeviceRecord.file(for: keys, in: self).path) != nil
     }
 
+    /// A space of which that cannot be told counts as hidden.
+    func isFirst(_ keys: SpaceKeys) throws -> Bool { try SlotRecord.read(for: keys, in: self)?.isFirst == true }
+
     /// For a space with no slot record: whether the drop key or the index is its own, or there is no sign of a first.
     func isFirstOrHasNone(_ keys: SpaceKeys) throws -> Bool {
         let box = DropBox(vault: self)

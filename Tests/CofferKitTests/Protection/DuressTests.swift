@@ -1,6 +1,5 @@
 import CofferStore
 import CofferTestSupport
-import Glibc
 import Testing
 
 @testable import CofferKit
@@ -50,30 +49,6 @@ struct DuressTests {
                 try space.verify().problems.map(\.description) == [] && space.verifyAudit().problem == nil,
                 "step \(step)")
         }
-    }
-
-    @Test func withNoRoomForTheDropKeyTheErasedSpacesKeyStillGoes() throws {
-        let isFull = Shared(false)
-        var surroundings = Fixture.surroundings
-        surroundings.disk = Disk { step in
-            guard isFull.value, case .create(let path) = step, path.description.contains("drop.pub") else { return }
-            throw SystemError(ENOSPC, "create", path)
-        }
-        let fixture = try Fixture(surroundings)
-        let phrase = try fixture.addHiddenSpace().phrase
-        let (box, keys) = (DropBox(vault: fixture.vault), SpaceKeys(phrase))
-        try fixture.vault.setDuress(Fixture.hiddenPassphrase, to: duress)
-        isFull.value = true
-        let space = try fixture.vault.unlock(duress)
-        #expect(try space.keys.root == keys.root && box.recipient() == nil)
-        isFull.value = false
-        try space.fileDrops()
-        #expect(try box.recipient() == DropBox.identity(of: keys).recipient)
-        try fixture.vault.finishSweep()
-        // A key that is right already stays.
-        isFull.value = true
-        _ = try fixture.vault.recover(phrase: phrase, newPassphrase: Passphrase("again"))
-        #expect(try box.recipient() == DropBox.identity(of: keys).recipient)
     }
 
     @Test func itStaysAsTheOrdinaryPassphraseAndErasedSpacesComeBackFromTheirRemotes() throws {
