@@ -1,29 +1,22 @@
 #!/usr/bin/python3
-"""Recovers a Coffer space as ordinary files, given its twelve words and a copy of its objects.
-
-It follows docs/format.md, and shares no code with Coffer. Exit codes: 0 everything was recovered, 1 failed,
-2 wrong usage, 3 wrong phrase, 4 something is damaged or missing and the rest was recovered.
-"""
+"""Recovers a Coffer space as ordinary files. It asks for the twelve words, or takes them from standard input."""
 
 import argparse
-import base64
 import getpass
-import hashlib
 import hmac
 import io
-import itertools
 import json
 import os
 import re
 import resource
 import sys
-from collections import Counter, defaultdict
+from base64 import b32encode
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from datetime import datetime, timedelta
+from contextlib import suppress
+from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, TypeVar
-from urllib.parse import quote, urlencode
+from typing import Any, NamedTuple
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -31,67 +24,35 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from mnemonic import Mnemonic
 
-T = TypeVar("T")
+# The terms and numbers are those of docs/format.md. A piece is `size` bytes of a stream from `start`, at `offset`.
 HEADER, CHUNK, TAG = 64, 65536, 16
-SPACE, PACK, ITEM = 0, 1, 2
+SPACE, PACK, ITEM = bytes(17), 1, 2
 MEMBER, HIGHEST, TRASH, TOMBSTONE = 2, 3, 4, 5
-
-
-class WrongPhrase(Exception):
-    """The words are no phrase, or open nothing in the source."""
-
-
-class Blob(NamedTuple):
-    id: bytes
-    key: bytes
-    length: int
-
-
-class Fact(NamedTuple):
-    version: bytes
-    field: str
-    rule: int
-    automatic: int
-    time: int
-    writer: bytes
-    value: bytes
-    blobs: tuple[Blob, ...]
-
-
-class Piece(NamedTuple):
-    """The `size` bytes of a sealed stream from `start`, which lie in a file at `offset`."""
-
-    path: Path
-    offset: int
-    size: int
-    start: int = 0
+Piece = NamedTuple("Piece", [("path", Path), ("offset", int), ("size", int), ("start", int)])
+Blob = NamedTuple("Blob", [("id", bytes), ("key", bytes), ("length", int)])
+Blobs = tuple[Blob, ...]
+Fact = NamedTuple(
+    "Fact", [("version", bytes), ("field", str), ("rule", int), ("automatic", int), ("value", bytes), ("blobs", Blobs)]
+)
 
 
 class Decoder(io.BytesIO):
-    """The notation of "Conventions"."""
-
-    def integer(self, size: int) -> int:
-        return int.from_bytes(self.read(size), "big", signed=size == 8)
-
     def number(self) -> int:
-        byte = self.integer(1)
-        return byte if byte < 128 else byte - 128 + (self.number() << 7)
+        return byte if (byte := ord(self.read(1))) < 128 else byte - 128 + (self.number() << 7)
 
     def data(self) -> bytes:
         return self.read(self.number())
 
-    def text(self) -> str:
-        return self.data().decode(errors="replace")
-
-    def many(self, element: Callable[[], T]) -> list[T]:
+    def many(self, element: Callable[[], Any]) -> list[Any]:
         return [element() for _ in range(self.number())]
 
     def ids(self) -> set[bytes]:
         return set(self.many(lambda: self.read(16)))
 
     def fact(self) -> Fact:
-        head = self.read(16), self.text(), self.integer(1), self.integer(1), self.integer(8), self.read(16), self.data()
-        return Fact(*head, tuple(self.many(lambda: Blob(self.read(16), self.read(32), self.number()))))
+        head = self.read(16), self.data().decode(), ord(self.read(1)), ord(self.read(1))
+        _time_and_writer = self.read(24)
+        return Fact(*head, self.data(), tuple(self.many(lambda: Blob(self.read(16), self.read(32), self.number()))))
 
 
 def context(purpose: str, subject: bytes = b"") -> bytes:
@@ -107,352 +68,174 @@ def readings(pieces: list[Piece], start: int, end: int) -> Iterator[bytes]:
     for piece in (piece for piece in pieces if piece.start <= start < piece.start + piece.size):
         stop = min(end, piece.start + piece.size)
         with suppress(OSError), piece.path.open("rb") as file:
-            file.seek(piece.offset + start - piece.start)
-            data = file.read(stop - start)
+            data = os.pread(file.fileno(), stop - start, piece.offset + start - piece.start)
             yield from [data] if stop == end else (data + rest for rest in readings(pieces, stop, end))
 
 
 def unseal(key: bytes, info: bytes, pieces: list[Piece], size: int) -> Iterator[bytes | None]:
     """The chunks of a stream of `size` sealed bytes, with None for each that no piece has intact."""
-    cipher = None
-    for header in readings(pieces, 0, HEADER):
-        keys = HKDF(SHA256(), 64, header[:32], info).derive(key)
-        cipher = AESGCM(keys[:32]) if keys[32:] == header[32:] else cipher
+    keys = {header: HKDF(SHA256(), 64, header[:32], info).derive(key) for header in readings(pieces, 0, HEADER)}
+    cipher = next((AESGCM(both[:32]) for header, both in keys.items() if both[32:] == header[32:]), None)
     for number, start in enumerate(range(HEADER, max(size, HEADER + 1), CHUNK + TAG)):
         chunk, end = None, min(start + CHUNK + TAG, size)
         for sealed in readings(pieces, start, end):
-            if cipher and chunk is None:
-                with suppress(InvalidTag):
-                    chunk = cipher.decrypt(number.to_bytes(11, "big") + bytes([end == size]), sealed, None)
+            with suppress(InvalidTag):
+                chunk = cipher.decrypt(number.to_bytes(11) + bytes([end == size]), sealed, None) if cipher else None
         yield chunk
-
-
-def objects_in_folder(folder: Path, problems: list[str]) -> dict[str, list[Piece]]:
-    """The copies of each object, by its name."""
-
-    def note(error: OSError) -> None:
-        if Path(error.filename).name != "lost+found":
-            problems.append(f"{error.filename} could not be read: {error.strerror}")
-
-    objects = defaultdict(list)
-    seen: set[str] = set()
-    for parent, folders, names in os.walk(folder, followlinks=True, onerror=note):
-        if (real := os.path.realpath(parent)) in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        for path in (Path(parent, name) for name in names if re.match("[0-9a-f]{64}", name)):
-            if path.suffix != ".tmp" and path.is_file():
-                objects[path.name[:64]].append(Piece(path, 0, path.stat().st_size))
-    return objects
-
-
-def objects_in_backup(path: Path, key: bytes) -> dict[str, list[Piece]]:
-    def small_object(purpose: str, size: int, before: int) -> Decoder:
-        copies = [Piece(path, before, size), Piece(path, path.stat().st_size - before - size, size)]
-        chunks = list(unseal(key, context(purpose), copies, size))
-        if None in chunks:
-            raise WrongPhrase(f"{path} is not a backup file of these words, or is damaged at both ends")
-        return Decoder(Decoder(b"".join(filter(None, chunks))).data())
-
-    list_size = small_object("backup head", 4096, 0).number()
-    listing = small_object("backup list", list_size, 4096)
-    objects, offset = defaultdict(list), 4096 + list_size
-    for name, size in listing.many(lambda: (listing.text(), listing.number())):
-        objects[Path(name).name[:64]].append(Piece(path, offset, size))
-        offset += size
-    return objects
 
 
 def records(chunks: list[bytes | None]) -> Iterator[Decoder]:
     """A segment's records, without those that touch a damaged chunk."""
     pending = None
     for chunk in chunks:
-        if chunk is None:
-            pending = None
-        elif pending is not None:
+        if chunk and pending is not None:
             pending += chunk[2:]
-        elif chunk[:2] != b"\xff\xff":
-            pending = bytearray(chunk[2 + int.from_bytes(chunk[:2], "big") :])
-        while pending and len(pending) >= (end := 4 + int.from_bytes(pending[:4], "big")):
-            if end == 4:
-                return
+        else:
+            pending = bytearray(chunk[2 + int.from_bytes(chunk[:2]) :]) if chunk and chunk[:2] != b"\xff\xff" else None
+        while pending and 4 < (end := 4 + int.from_bytes(pending[:4])) <= len(pending):
             yield Decoder(pending[4:end])
             del pending[:end]
 
 
-def standing(facts: list[Fact]) -> list[Fact]:
-    """What stands of one field's live facts: none if it is cleared, and several in a conflict."""
-    rule = max(fact.rule for fact in facts)
-    if rule != HIGHEST:
-        facts = [fact for fact in facts if not fact.automatic] or facts
-    if rule in (MEMBER, HIGHEST):
-        facts = [max(facts, key=lambda fact: fact.value)]
-    sides = sorted({(f.value, f.blobs): f for f in sorted(facts, reverse=True) if f.value or f.blobs}.values())
-    return sides[:1] if facts[0].automatic else sides
-
-
-def fields_of(facts: list[Fact]) -> dict[str, list[Fact]]:
-    groups = itertools.groupby(sorted(facts, key=lambda fact: fact.field), lambda fact: fact.field)
-    return {field: sides for field, group in groups if (sides := standing(list(group)))}
-
-
-def is_trashed(facts: list[Fact]) -> bool:
-    seen = [Decoder(fact.value[8:]).ids() for fact in facts if fact.rule == TRASH and fact.value]
-    others = {fact.version for fact in facts if not fact.automatic and fact.rule != TRASH}
-    return bool(seen) and others <= set().union(*seen)
-
-
-class Space:
-    """The merge of all segments that a phrase opens, and where its blobs lie."""
-
-    def __init__(self, source: Path, entropy: bytes) -> None:
-        key = derive(entropy, "space")
-        name_key, self.key = derive(key, "names"), derive(key, "segments")
-        self.problems: list[str] = []
-        is_folder = source.is_dir()
-        self.objects = objects_in_folder(source, self.problems) if is_folder else objects_in_backup(source, self.key)
-        self.facts: dict[bytes, set[Fact]] = defaultdict(set)
-        self.replaced: dict[bytes, set[bytes]] = defaultdict(set)
-        self.named: set[bytes] = set()  # The segments that are there, or that one names as a parent.
-        self.intact: set[bytes] = set()  # Those that are whole, or that a whole one replaces.
-        self.newest = 0
-        for name in map(bytes.fromhex, self.objects):
-            if hmac.digest(name_key, context("segment", name[:16]), "sha256")[:16] == name[16:]:
-                self.named.add(name[:16])
-                for copy in self.objects[name.hex()]:
-                    self.merge(name[:16], list(unseal(self.key, context("segment", name), [copy], copy.size)))
-        self.problems += [f"segment {id.hex()} is damaged or missing" for id in sorted(self.named - self.intact)]
-        if derive(key, "rotation notice name").hex() in self.objects:
-            self.problems.append("a rotation has replaced these words, and later changes need the new ones")
-        if not self.named:
-            raise WrongPhrase(self.problems[-1] if self.problems else f"nothing in {source} belongs to these words")
-        for path in sorted(source.glob("drop/[!.]*")):
-            if path.suffix != ".tmp":
-                self.problems.append(f"{path} was dropped and is not filed yet, so it is left out")
-        self.pieces: dict[bytes, list[Piece]] = defaultdict(list)
-        self.packs: dict[bytes, list[str]] = defaultdict(list)
-        for _, facts in self.subjects(PACK):
-            self.locate(fields_of(facts))
-
-    def merge(self, id: bytes, chunks: list[bytes | None]) -> None:
-        for record in records(chunks):
-            if record.integer(1) == 1:
-                if (version := record.number()) > 1:
-                    sys.exit(f"coffer-reader: this space has format {version}, which needs a newer reader")
-                _writer = record.read(16)
-                self.newest = max(self.newest, record.integer(8))
-                self.named |= record.ids()
-                self.intact |= set() if None in chunks else record.ids() | {id}
-            else:
+def merge(objects: dict[bytes, list[Piece]], key: bytes, problems: list[str]) -> dict[bytes, list[Fact]]:
+    """The live facts of each subject, from all segments that a space key opens."""
+    facts, replaced = defaultdict[bytes, set[Fact]](set), defaultdict[bytes, set[bytes]](set)
+    names, segments = derive(key, "names"), derive(key, "segments")
+    own = [name for name in objects if hmac.digest(names, context("segment", name[:16]), "sha256")[:16] == name[16:]]
+    needed, intact = {name[:16] for name in own}, set[bytes]()
+    for name, copy in ((name, copy) for name in own for copy in objects[name]):
+        for record in records(chunks := list(unseal(segments, context("segment", name), [copy], copy.size))):
+            if record.read(1) == b"\2":
                 subject = record.read(17)
-                self.facts[subject].update(record.many(record.fact))
-                self.replaced[subject] |= record.ids()
-
-    def subjects(self, kind: int) -> Iterator[tuple[bytes, list[Fact]]]:
-        """The id and the live facts of each subject of a kind."""
-        for subject in sorted(subject for subject in self.facts if subject[0] == kind):
-            replaced = self.replaced[subject]
-            yield subject[1:], [f for f in self.facts[subject] if f.version not in replaced or f.rule == TOMBSTONE]
-
-    def locate(self, pack: dict[str, list[Fact]]) -> None:
-        for fact in pack.get("contents", []):
-            contents, offset = Decoder(fact.value), 0
-            name, _role, _size = contents.read(32).hex(), contents.read(1), contents.number()
-            for blob, start, size in contents.many(lambda: (contents.read(16), contents.number(), contents.number())):
-                copies = self.objects.get(name, [])
-                self.pieces[blob] += [Piece(copy.path, copy.offset + offset, size, start) for copy in copies]
-                self.packs[blob] += [] if "dead" in pack else [name]
-                offset += size
-
-    def copy(self, blob: Blob, path: Path) -> list[bool]:
-        """Writes a blob with zeros for its damaged chunks, and says of each chunk whether it is intact."""
-        size, intact = HEADER + blob.length + TAG * max(1, -(-blob.length // CHUNK)), []
-        with path.open("wb") as file:
-            for number, chunk in enumerate(unseal(blob.key, context("blob", blob.id), self.pieces[blob.id], size)):
-                file.seek(number * CHUNK)
-                file.write(chunk or b"")
-                intact.append(chunk is not None)
-            file.truncate(blob.length)
-        return intact
+                facts[subject].update(record.many(record.fact))
+                replaced[subject] |= record.ids()
+            elif (version := record.number()) > 1:
+                sys.exit(f"coffer-reader: this space has format {version}, which needs a newer reader")
+            else:
+                _writer_and_time, parents, replaces = record.read(24), record.ids(), record.ids()
+                needed |= parents
+                intact |= set() if None in chunks else replaces | {name[:16]}
+    problems += [f"segment {id.hex()} is damaged or missing" for id in sorted(needed - intact)]
+    return {s: [f for f in facts[s] if f.version not in replaced[s] or f.rule == TOMBSTONE] for s in sorted(facts)}
 
 
-def safe(name: str, ending: str = "") -> str:
-    """One name that cannot lead out of its folder, of 255 bytes at most, with `ending` before its extension."""
-    name = re.sub(r"[\x00-\x1f\x7f-\x9f/]|^\.{0,2}$", "_", name)
-    stem, extension = os.path.splitext(name) if "." in name[-16:] else (name, "")
-    return stem.encode()[: 255 - len((ending + extension).encode())].decode(errors="ignore") + ending + extension
+def standing(facts: list[Fact]) -> Iterator[Fact]:
+    """What stands of each field: nothing if it is cleared, and several facts in a conflict."""
+    for rivals in (list(group) for _, group in groupby(sorted(facts, key=lambda f: f.field), lambda f: f.field)):
+        rule = max(fact.rule for fact in rivals)
+        rivals = [fact for fact in rivals if rule == HIGHEST or not fact.automatic] or rivals
+        rivals = [max(rivals, key=lambda fact: fact.value)] if rule in (MEMBER, HIGHEST) else rivals
+        sides = sorted({(f.value, f.blobs): f for f in sorted(rivals, reverse=True) if f.value or f.blobs}.values())
+        yield from sides[:1] if rivals[0].automatic else sides
 
 
-def date(milliseconds: int) -> str:
-    with suppress(OverflowError):
-        return (datetime(1970, 1, 1) + timedelta(milliseconds=milliseconds)).isoformat(timespec="milliseconds") + "Z"
-    return str(milliseconds)
+def items(subjects: dict[bytes, list[Fact]]) -> Iterator[tuple[str, bool, list[Fact]]]:
+    """Each item's id, whether it is in the trash, and what stands of it: of a purged one, only its strays."""
+    for id, facts in ((subject[1:].hex(), facts) for subject, facts in subjects.items() if subject[0] == ITEM):
+        chosen = [f for f in facts if not f.automatic and not MEMBER <= f.rule <= TOMBSTONE and (f.value or f.blobs)]
+        purged = any(fact.rule == TOMBSTONE for fact in facts)
+        seen = [Decoder(fact.value[8:]).ids() for fact in facts if fact.rule == TRASH and fact.value]
+        trashed = bool(seen) and {f.version for f in facts if not f.automatic and f.rule != TRASH} <= set().union(*seen)
+        if chosen or (not purged and any(fact.field == "kind" for fact in facts)):
+            yield id, purged or trashed, list(standing(chosen if purged else facts))
 
 
 def shown(fact: Fact) -> object:
-    """A value for JSON. One that is not text, a flag, a time or a number is given in hex."""
-    family = fact.field.split("/")[0]
-    if fact.value == b"\1":
-        return True
-    if family in ("created", "added", "modified", "trash", "history"):
-        return date(Decoder(fact.value[8:] if family == "history" else fact.value).integer(8))
-    if family in ("pages", "width", "height", "duration", "counter"):
-        return Decoder(fact.value).integer(8)
-    if family not in ("fingerprint", "delivery"):
-        with suppress(UnicodeDecodeError):
-            return fact.value.decode()
+    """A value for JSON: a code's parts, a number, a flag, text, or else hex."""
+    if fact.field == "code":
+        code = Decoder(fact.value)
+        parts = {"type": code.data().decode(), "algorithm": code.data().decode(), "digits": code.number()}
+        return parts | {"period": int.from_bytes(code.read(8)), "secret": b32encode(code.data()).decode().rstrip("=")}
+    if fact.field in ("created", "added", "modified", "pages", "width", "height", "duration", "counter"):
+        return int.from_bytes(fact.value, signed=True)
+    with suppress(UnicodeDecodeError):
+        return fact.value == b"\1" or fact.value.decode()
     return {"hex": fact.value.hex()}
 
 
-class Item:
-    """What stands of an item. Of a purged one that is only its strays, which belong in the trash."""
-
-    def __init__(self, id: bytes, facts: list[Fact]) -> None:
-        purged = any(fact.rule == TOMBSTONE for fact in facts)
-        chosen = [f for f in facts if not f.automatic and not MEMBER <= f.rule <= TOMBSTONE and (f.value or f.blobs)]
-        self.id, self.fields = id.hex(), fields_of(chosen if purged else facts)
-        self.exists = bool(chosen) or "kind" in self.fields
-        self.trashed = purged or is_trashed(facts)
-        names = [safe(name) for name in self.text("folder").split("/") if name]
-        while len("/".join(names).encode()) > 2048:
-            names.pop()
-        self.folder = Path("trash" if self.trashed else "files", *names)
-        title = self.text("title") or f"{self.text('issuer')} {self.text('account')}".strip() or self.id
-        self.name = self.text("name") or title + (".md" if self.text("original") == "text/markdown" else "")
-
-    def text(self, field: str) -> str:
-        return self.fields[field][0].value.decode(errors="replace") if field in self.fields else ""
-
-    def uri(self, code: bytes, counter: int) -> str:
-        value, issuer = Decoder(code), self.text("issuer")
-        type, algorithm, digits, period = value.text(), value.text(), value.number(), value.integer(8)
-        secret = base64.b32encode(value.data()).decode().rstrip("=")
-        query = {"secret": secret, "issuer": issuer, "algorithm": algorithm, "digits": digits}
-        query |= {"counter": counter} if type == "hotp" else {"period": period}
-        label = f"{quote(issuer, safe='')}:{quote(self.text('account'), safe='')}".removeprefix(":")
-        return f"otpauth://{type}/{label}?{urlencode(query, quote_via=quote)}"
-
-
 class Recovery:
-    """Writes a space into a new folder."""
+    """Reads a space, writes its items below the current folder, and collects what is wrong with it."""
 
-    def __init__(self, space: Space, out: Path) -> None:
-        self.space, self.out = space, out.absolute()
-        self.items = [item for id, facts in space.subjects(ITEM) if (item := Item(id, facts)).exists]
-        self.numbers: Counter[tuple[Path, str, str]] = Counter()
-        self.counters: Counter[bytes] = Counter()
-        for item in self.items:
-            for code, counter in itertools.product(item.fields.get("code", []), item.fields.get("counter", [])):
-                self.counters[code.value] = max(self.counters[code.value], Decoder(counter.value).integer(8))
+    def __init__(self, source: Path, key: bytes) -> None:
+        objects, self.pieces = defaultdict[bytes, list[Piece]](list), defaultdict[bytes, list[Piece]](list)
+        for path in (path for depth in range(6) for path in source.glob("*/" * depth + "[0-9a-f]" * 64 + "*")):
+            if path.suffix != ".tmp" and path.is_file():
+                objects[bytes.fromhex(path.name[:64])].append(Piece(path, 0, path.stat().st_size, 0))
+        self.problems = [f"{path} was dropped and is not filed, so is left out" for path in source.glob("drop/[!.]*")]
+        if derive(key, "rotation notice name") in objects:
+            self.problems.append("a rotation has replaced these words, and later changes need the new ones")
+        self.subjects = merge(objects, key, self.problems)
+        packs = (fact for subject, facts in self.subjects.items() if subject[0] == PACK for fact in facts)
+        for pack in (Decoder(fact.value) for fact in packs if fact.field == "contents"):
+            name, _role, _size, offset = pack.read(32), pack.read(1), pack.number(), 0
+            for blob, start, size in pack.many(lambda: (pack.read(16), pack.number(), pack.number())):
+                self.pieces[blob] += [Piece(copy.path, offset, size, start) for copy in objects[name]]
+                offset += size
 
-    def run(self) -> None:
-        self.out.mkdir()
-        for item in self.items:  # Folders come first, so that no file can take the name of one.
-            with suppress(OSError):
-                (self.out / item.folder).mkdir(parents=True, exist_ok=True)
-        items = [{"id": item.id, "trashed": item.trashed, "fields": self.write(item)} for item in self.items]
-        own = [sides[0] for _, facts in self.space.subjects(SPACE) for sides in fields_of(facts).values()]
-        space = {fact.field: shown(fact) for fact in own if not fact.field.startswith("earlier-")}
-        with (self.out / "items.json").open("x") as file:
-            json.dump({"space": space, "items": items, "problems": self.space.problems}, file, indent=1)
+    def item(self, id: str, trashed: bool, facts: list[Fact]) -> dict[str, object]:
+        """Writes an item's blobs, and describes each of its fields."""
+        text = defaultdict(str, {fact.field: fact.value.decode(errors="replace") for fact in reversed(facts)})
+        name = text["name"] or (text["title"] or id) + (".md" if text["original"] == "text/markdown" else "")
+        original = ["trash" if trashed else "files", *text["folder"].split("/"), name]
+        fields = defaultdict[str, list[object]](list)
+        for fact in facts:
+            names = original if fact.field == "original" else ["other", f"{name[:50]} {id}", fact.field]
+            path = Path(*(re.sub(r"[\x00-\x1f\x7f-\x9f/]|^\.\.?$", "_", name) for name in names))  # None leads out.
+            fields[fact.field].append({"value": shown(fact), "files": [self.save(blob, path) for blob in fact.blobs]})
+        return {"id": id, "trashed": trashed, "fields": fields}
 
-    def free(self, folder: Path, name: str, ending: str = "") -> Path:
-        """A path that nothing has, which is numbered if need be."""
-        while True:
-            number = self.numbers[folder, name, ending]
-            path = self.out / folder / safe(name, f"{ending} ({number + 1})" if number else ending)
-            if not os.path.lexists(path):
-                return path
-            self.numbers[folder, name, ending] += 1
-
-    def write(self, item: Item) -> dict[str, list[dict[str, object]]]:
-        """Writes an item's files, and returns each field's values with the files that hold their blobs."""
-        fields: dict[str, list[dict[str, object]]] = defaultdict(list)
-        own = self.free(item.folder, item.name + ("" if "original" in item.fields else ".txt")).name
-        attachments, history = (self.free(item.folder, own + suffix) for suffix in (".attachments", ".history"))
-        for field, sides in item.fields.items():
-            for fact in sides:
-                if field == "original":
-                    folder, name = item.folder, item.name
-                elif field.startswith("attachment/"):
-                    folder, name = attachments, field.removeprefix("attachment/")
-                elif field.startswith("history/"):
-                    folder, name = history, f"{Decoder(fact.value).integer(8) + 1:04}.md"
-                else:
-                    folder, name = Path("other", item.id), field
-                ending = "" if fact is sides[0] else " (conflict)"
-                files = [self.save(blob, folder, name, ending) for blob in fact.blobs]
-                value = item.uri(fact.value, self.counters[fact.value]) if field == "code" else shown(fact)
-                fields[field].append({"value": value, "files": files} if files else {"value": value})
-        if "original" not in item.fields:
-            lines = [f"{field}: {side['value']}\n" for field, sides in fields.items() for side in sides]
-            with self.noting_failure(item.folder / own):
-                (self.out / item.folder / own).write_text("".join(lines), encoding="utf-8")
-        return fields
-
-    def save(self, blob: Blob, folder: Path, name: str, ending: str) -> str | None:
-        """Writes a blob, which gets its name only once it is whole, and returns its path."""
-        wanted = (self.out / folder / safe(name, ending)).relative_to(self.out)
-        with self.noting_failure(wanted):
-            intact = self.space.copy(blob, self.out / "unfinished")
-            if not all(intact):
-                packs = ", ".join(self.space.packs[blob.id]) or "that a lost segment names"
-                self.space.problems.append(f"{wanted} is damaged or missing, in the pack {packs}")
-            if any(intact):
-                path = self.free(folder, name, ending if all(intact) else ending + " (damaged)")
-                path.parent.mkdir(parents=True, exist_ok=True)
-                return str((self.out / "unfinished").rename(path).relative_to(self.out))
-        (self.out / "unfinished").unlink(missing_ok=True)
-        return None
-
-    @contextmanager
-    def noting_failure(self, path: Path) -> Iterator[None]:
+    def save(self, blob: Blob, path: Path) -> str:
+        """Writes a blob, with zeros for its damaged chunks, and says where. It gets its name last, if it can."""
+        size, whole = HEADER + blob.length + TAG * max(1, -(-blob.length // CHUNK)), True
+        with open(unnamed := f"unnamed-{blob.id.hex()}", "wb") as file:
+            for chunk in unseal(blob.key, context("blob", blob.id), self.pieces[blob.id], size):
+                file.write(bytes(CHUNK) if chunk is None else chunk)
+                whole &= chunk is not None
+            file.truncate(blob.length)
+        if not whole:
+            self.problems.append(f"{path} is damaged or missing")
+            path = path.with_stem(f"{path.stem} (damaged)")
+        while os.path.lexists(path):
+            path = path.with_stem(f"{path.stem} ({blob.id.hex()[:8]})")
         try:
-            yield
+            os.renames(unnamed, path)
         except OSError as error:
-            self.space.problems.append(f"{path} could not be written: {error.strerror}")
+            self.problems.append(f"{path} is in {unnamed}: {error.strerror}")
+            return unnamed
+        return str(path)
 
 
-def entropy_of(phrase: str) -> bytes:
-    """The words may be in any case, numbered, or cut to four letters."""
-    english, words, bits = Mnemonic("english"), re.findall("[a-z]+", phrase.lower()), 0
-    if len(words) != 12:
-        raise WrongPhrase(f"the phrase has twelve words, and {len(words)} were given")
-    for place, word in enumerate(map(english.expand_word, words), 1):
-        if word not in english.wordlist:
-            raise WrongPhrase(f"word {place} is not one that a phrase can have")
-        bits = bits << 11 | english.wordlist.index(word)
-    entropy = (bits >> 4).to_bytes(16, "big")
-    if hashlib.sha256(entropy).digest()[0] >> 4 != bits & 15:
-        raise WrongPhrase("a word is wrong or out of order")
-    return entropy
-
-
-def main() -> int:
-    parser = argparse.ArgumentParser(prog="coffer-reader", description=__doc__)
-    parser.add_argument("source", type=Path, help="a sync folder, a vault's folder or a backup file")
-    parser.add_argument("out", type=Path, help="the folder to make, in which nothing is encrypted")
-    parser.add_argument("--phrase-file", type=Path, help="the twelve words, instead of standard input or a prompt")
-    arguments = parser.parse_args()
-    os.umask(0o077)
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    try:
-        if arguments.phrase_file or not sys.stdin.isatty():
-            data = arguments.phrase_file.read_bytes() if arguments.phrase_file else sys.stdin.buffer.read()
-            phrase = data.replace(b"\0", b"").decode("latin-1")  # The words are ASCII, also in UTF-16.
-        else:
-            phrase = getpass.getpass("The twelve words: ")
-        recovery = Recovery(space := Space(arguments.source, entropy_of(phrase)), arguments.out)
-        recovery.run()
-    except (WrongPhrase, OSError) as error:
-        print(f"coffer-reader: {error}", file=sys.stderr)
-        return 3 if isinstance(error, WrongPhrase) else 1
-    for problem in space.problems:
-        print(f"coffer-reader: {problem}", file=sys.stderr)
-    print(f"Items: {len(recovery.items)}. Problems: {len(space.problems)}. Newest write: {date(space.newest)}.")
-    return 4 if space.problems else 0
+def main(source: Path, out: Path) -> tuple[int, list[str]]:
+    """The exit code, and what is wrong."""
+    if not os.listdir(source):
+        return 1, [f"{source} is empty"]
+    typed = getpass.getpass("The twelve words: ") if sys.stdin.isatty() else sys.stdin.buffer.read().decode("latin-1")
+    english, words = Mnemonic("english"), re.findall("[a-z]+", typed.replace("\0", "").lower())  # Also for UTF-16.
+    if not english.check(phrase := english.expand(" ".join(words))):
+        return 3, [f"of these {len(words)} words, one is missing, mistyped or out of order"]
+    recovery = Recovery(source.absolute(), derive(bytes(english.to_entropy(phrase)), "space"))
+    if not recovery.subjects:
+        return 3, [*recovery.problems, f"these words open nothing that could be read in {source}"]
+    out.mkdir()
+    os.chdir(out)
+    # Inner folders come first, so that no file takes the name of one.
+    ordered = sorted(items(recovery.subjects), key=lambda i: [len(f.value) for f in i[2] if f.field == "folder"])
+    found, own = [recovery.item(*item) for item in reversed(ordered)], recovery.subjects.get(SPACE, [])
+    space = {fact.field: shown(fact) for fact in standing(own) if not fact.field.startswith("earlier-")}
+    Path("items.json").write_text(json.dumps({"space": space, "items": found, "problems": recovery.problems}, indent=1))
+    print(f"Items: {len(found)}. Problems: {len(recovery.problems)}.")
+    return 4 if recovery.problems else 0, recovery.problems
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    parser = argparse.ArgumentParser(prog="coffer-reader", description=__doc__)
+    parser.add_argument("source", type=Path, help="a sync folder or a vault's folder")
+    parser.add_argument("out", type=Path, help="the folder to make, in which nothing is encrypted")
+    os.umask(0o077)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    try:
+        code, lines = main(**vars(parser.parse_args()))
+    except OSError as error:
+        code, lines = 1, [str(error)]
+    sys.stderr.writelines(f"coffer-reader: {line}\n" for line in lines)
+    sys.exit(code)

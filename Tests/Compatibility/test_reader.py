@@ -13,7 +13,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from expectations import EXPECTED, ITEMS, PHRASES, assert_is_uri_of
+from expectations import EXPECTED, ITEMS, PHRASES
 from programs import PATIENCE, PROGRAMS, READER, ROOT, Device, Recovered, sha256
 
 PHRASE = PHRASES["first"]
@@ -22,29 +22,26 @@ SEALED_CHUNK = 65536 + 16
 
 def assert_is_the_fixture(recovered):
     assert (recovered.code, recovered.errors) == (0, "")
-    files, out = recovered.files, recovered.out
+    files, values = recovered.files, values_by_title(recovered)
     assert len(recovered.json["items"]) == len(ITEMS)
     for title, item in ITEMS.items():
-        name = item.get("path") or re.sub("[()]", "", title) + (".md" if "history" in item else ".txt")
-        path = f"{'trash' if 'trashed' in item else 'files'}/{name}"
         if "sha256" in item:
-            assert files.pop(path) == item["sha256"]
-        for attachment, digest in item.get("attachments", {}).items():
-            assert files.pop(f"{path}.attachments/{attachment}") == digest
-        for number, text in enumerate(item.get("history", []), 1):
-            assert files.pop(f"{path}.history/{number:04}.md") == sha256(text.encode())
-        if item["details"]["kind"] in ("code", "card"):
-            del files[path]
-            lines = dict(line.split(": ", 1) for line in (out / path).read_text().splitlines())
-            assert {name: lines[f"secret/{name}"] for name in item.get("secrets", {})} == item.get("secrets", {})
-            assert lines.get("barcode") == item.get("barcode")
-            if "query" in item:
-                assert_is_uri_of(item, lines["code"])
-    sides = {files.pop("files/Shopping.md"), files.pop("files/Shopping (conflict).md")}
-    assert sides == {sha256(text.encode()) for text in ITEMS["Shopping"]["conflicts"]["original"]}
-    assert files == {}
+            name = item.get("path") or f"{title}.md"
+            assert files.pop(f"{'trash' if 'trashed' in item else 'files'}/{name}") == item["sha256"]
+        assert blobs_of(recovered, values[title], "attachment/") == item.get("attachments", {})
+        earlier = blobs_of(recovered, values[title], "history/")
+        in_order = sorted(earlier, key=lambda id: values[title][f"history/{id}"][0]["hex"])
+        assert [earlier[id] for id in in_order] == [sha256(text.encode()) for text in item.get("history", [])]
+        for name, secret in item.get("secrets", {}).items():
+            assert values[title][f"secret/{name}"] == [secret]
+        assert values[title].get("barcode", [None]) == [item.get("barcode")]
+        if "query" in item:
+            (code,) = values[title]["code"]
+            parts = code | {name: values[title].get(name, [None])[0] for name in ("issuer", "counter")}
+            assert code["type"] == item["type"] and {name: str(parts[name]) for name in item["query"]} == item["query"]
+    assert sorted(map(numbered, files)) == ["files/Shopping (N).md", "files/Shopping.md"]
+    assert set(files.values()) == {sha256(text.encode()) for text in ITEMS["Shopping"]["conflicts"]["original"]}
 
-    values = values_by_title(recovered)
     assert sorted(values["Meter"]["correspondent"]) == ITEMS["Meter"]["conflicts"]["correspondent"]
     lease = {"tag/flat": [True], "date": ["2024-03-14"], "field/rent": ["money:900.00 EUR"], "pages": [1]}
     assert lease.items() <= values["Lease"].items()
@@ -57,7 +54,18 @@ def values_by_title(recovered):
         {field: [side["value"] for side in sides] for field, sides in item["fields"].items()} | item
         for item in recovered.json["items"]
     ]
-    return {item["title"][0]: item for item in items if "title" in item}
+    codes = {f"{item['issuer'][0]} ({item['account'][0]})": item for item in items if "code" in item}
+    return codes | {item["title"][0]: item for item in items if "title" in item}
+
+
+def blobs_of(recovered, item, prefix):
+    """The hash of each blob whose field begins so, by the rest of the field's name."""
+    paths = {name: sides[0]["files"] for name, sides in item["fields"].items() if name.startswith(prefix)}
+    return {name.removeprefix(prefix): sha256((recovered.out / path).read_bytes()) for name, (path,) in paths.items()}
+
+
+def numbered(path):
+    return re.sub(r"\([0-9a-f]{8}\)", "(N)", path)
 
 
 def flip(path, offset):
@@ -76,7 +84,7 @@ def without_drops(source):
 
 
 class TestFixtures:
-    @pytest.mark.parametrize("source", ["sync", "vault", "backup"])
+    @pytest.mark.parametrize("source", ["sync", "vault"])
     def test_it_recovers_everything(self, source, copy_of, tmp_path):
         assert_is_the_fixture(Recovered(without_drops(copy_of(source)), tmp_path / "out", PHRASE))
         assert stat.S_IMODE((tmp_path / "out").stat().st_mode) == 0o700
@@ -94,12 +102,6 @@ class TestFixtures:
         subprocess.run(["sh", "-ec", recipe], cwd=data, env=os.environ | {"ACCOUNT": account}, check=True)
         assert_is_the_fixture(Recovered(data / "objects", tmp_path / "out", PHRASE))
 
-    def test_a_backup_file_with_a_damaged_start_is_read_from_its_end(self, copy_of, tmp_path):
-        backup = copy_of("backup")
-        flip(backup, 100)
-        flip(backup, 4096)
-        assert_is_the_fixture(Recovered(backup, tmp_path / "out", PHRASE))
-
     def test_two_damaged_copies_mend_each_other(self, copy_of, tmp_path):
         sync = copy_of("sync")
         for number, path in enumerate(by_size(sync)):
@@ -107,7 +109,7 @@ class TestFixtures:
             flip([path, copy][number % 2], 70)
         assert_is_the_fixture(Recovered(sync, tmp_path / "out", PHRASE))
 
-    def test_linked_folders_are_followed_once(self, copy_of, tmp_path):
+    def test_linked_folders_are_followed_and_a_loop_ends(self, copy_of, tmp_path):
         sync = copy_of("sync")
         (sync / "packs").symlink_to((sync / "packs").rename(tmp_path / "elsewhere"))
         (sync / "segments/loop").symlink_to(sync)
@@ -120,14 +122,23 @@ class TestFixtures:
         assert recovered.code == 4 and f"{dropped} was dropped" in recovered.errors
         assert len(recovered.json["items"]) == len(ITEMS)
 
-    def test_a_folder_that_cannot_be_read_is_named(self, copy_of, tmp_path):
-        sync = copy_of("sync")
-        (sync / "shut").mkdir(mode=0)
+    @pytest.mark.parametrize(
+        ("source", "cause"),
+        [
+            ("shut", "Permission denied"),
+            ("empty", "is empty"),
+            ("absent", "No such file"),
+            ("backup", "Not a directory"),
+        ],
+    )
+    def test_a_source_that_cannot_be_used_is_not_blamed_on_the_words(self, source, cause, copy_of, tmp_path):
+        copy_of("backup")
+        (tmp_path / "shut").mkdir(mode=0)
+        (tmp_path / "empty").mkdir()
         powerless = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
-        command = [*powerless, READER, sync, tmp_path / "out"]
+        command = [*powerless, READER, tmp_path / source, tmp_path / "out"]
         result = subprocess.run(command, input=PHRASE, capture_output=True, text=True, check=False)
-        assert result.returncode == 4 and "shut could not be read" in result.stderr
-        assert (tmp_path / "out/files/diary.txt").exists()
+        assert result.returncode == 1 and cause in result.stderr and not (tmp_path / "out").exists()
 
     def test_a_folder_that_exists_is_left_alone(self, copy_of, tmp_path):
         (tmp_path / "out").mkdir()
@@ -137,25 +148,23 @@ class TestFixtures:
 
 class TestPhrase:
     @pytest.mark.parametrize(
-        ("source", "phrase", "message"),
+        ("phrase", "message"),
         [
-            ("sync", PHRASES["hidden"], "belongs to these words"),
-            ("sync", PHRASES["old"], "a rotation has replaced these words"),
-            ("backup", PHRASES["hidden"], "is not a backup file of these words"),
-            ("sync", "abandon " * 11, "11 were given"),
-            ("sync", "abandon " * 11 + "coffer", "word 12 is not"),
-            ("sync", "abandon " * 12, "a word is wrong or out of order"),
+            (PHRASES["hidden"], "these words open nothing"),
+            (PHRASES["old"], "a rotation has replaced these words"),
+            ("abandon " * 11, "of these 11 words, one is missing"),
+            ("abandon " * 11 + "coffer", "mistyped"),
+            ("abandon " * 12, "out of order"),
         ],
-        ids=["another", "old", "backup", "short", "unknown", "checksum"],
+        ids=["another", "old", "short", "unknown", "checksum"],
     )
-    def test_a_wrong_one_is_explained_and_nothing_is_written(self, source, phrase, message, copy_of, tmp_path):
-        recovered = Recovered(copy_of(source), tmp_path / "out", phrase)
+    def test_a_wrong_one_is_explained_and_nothing_is_written(self, phrase, message, copy_of, tmp_path):
+        recovered = Recovered(copy_of("sync"), tmp_path / "out", phrase)
         assert recovered.code == 3 and message in recovered.errors and not recovered.out.exists()
 
     def test_it_can_be_in_a_file_as_people_write_it(self, copy_of, tmp_path):
         lines = [f"{number}. {word[:4].upper()}\r\n" for number, word in enumerate(PHRASE.split(), 1)]
-        (tmp_path / "words").write_text("".join(lines), encoding="utf-16")
-        subprocess.run([READER, copy_of("sync"), tmp_path / "out", "--phrase-file", tmp_path / "words"], check=True)
+        subprocess.run([READER, copy_of("sync"), tmp_path / "out"], input="".join(lines).encode("utf-16"), check=True)
         assert (tmp_path / "out/files/diary.txt").exists()
 
     def test_a_terminal_is_asked_and_does_not_show_it(self, copy_of, tmp_path):
@@ -227,17 +236,17 @@ class TestFreshSpace:
         assert "a rotation has replaced these words" in recovered.errors
 
     @pytest.mark.parametrize("harm", ["flipped", "missing"])
-    def test_a_harmed_pack_is_named_and_costs_only_its_own_chunks(self, harm, fresh, tmp_path):
+    def test_a_harmed_pack_costs_only_its_own_chunks_and_their_file_is_named(self, harm, fresh, tmp_path):
         sync = shutil.copytree(fresh.sync, tmp_path / "sync")
         first, second = by_size(sync / "packs")[:2]
         if harm == "flipped":
-            flip(pack := first, 64 + SEALED_CHUNK)
+            flip(first, 64 + SEALED_CHUNK)
             left = fresh.large[:65536] + bytes(65536) + fresh.large[2 * 65536 :]
         else:
-            (pack := second).unlink()
+            second.unlink()
             left = fresh.large[: (first.stat().st_size - 64) // SEALED_CHUNK * 65536].ljust(len(fresh.large), b"\0")
         recovered = Recovered(sync, tmp_path / "out", fresh.phrase)
-        assert recovered.code == 4 and "files/large.bin" in recovered.errors and pack.name in recovered.errors
+        assert recovered.code == 4 and "files/large.bin is damaged" in recovered.errors
         assert recovered.files == self.without(fresh.files, "large.bin") | {"files/large (damaged).bin": sha256(left)}
 
     def test_a_damaged_segment_is_named_and_costs_only_the_items_in_that_chunk(self, fresh, tmp_path):
@@ -284,31 +293,32 @@ class TestForgedFacts:
         places = {
             "up": ("../../..", "../x", "_/_/_/.._x"),
             "absolute": ("/a", f"{tmp_path}/b", f"a/{str(tmp_path).replace('/', '_')}_b"),
-            "dots": (".", "..", "_/_ (2)"),
+            "dots": (".", "..", "_/_ (N)"),
             "control": ("", "a\0\x1b\nb", "a___b"),
-            "long": ("", "é" * 300 + ".pdf", "é" * 125 + ".pdf"),
-            "deep": (f"{'d' * 200}/" * 30, "e", f"{'d' * 200}/" * 10 + "e"),
-            "a folder's name": ("", "a", "a (2)"),
-            "twin": ("", "twin.txt", "twin.txt"),
-            "other twin": ("", "twin.txt", "twin (2).txt"),
+            "a folder's name": ("", "a", "a (N)"),
         }
         items = [file(title, fact("folder", folder), fact("name", name)) for title, (folder, name, _) in places.items()]
-        items.append(file("mail", fact("attachment/../../../y", "a/b", blob="y"), fact("../../z", "", blob="z")))
+        items.append(file("../mail", fact("attachment/../../../y", "a/b", blob="y"), fact("../../z", "", blob="z")))
+        items += [file(f"twin {number}", fact("name", "twin.txt")) for number in range(3)]
         forge(tmp_path / "sync", PHRASE, items)
         recovered = Recovered(tmp_path / "sync", tmp_path / "out", PHRASE)
-        expected = {f"files/{path}": title for title, (_, _, path) in places.items()}
-        expected |= {"files/mail": "mail", "files/mail.attachments/.._.._.._y": "y"}
+        expected = {title: f"files/{path}" for title, (_, _, path) in places.items()} | {"../mail": "files/.._mail"}
+        expected |= {"twin 0": "files/twin (N).txt", "twin 1": "files/twin (N).txt", "twin 2": "files/twin.txt"}
         assert (recovered.code, recovered.errors) == (0, "")
-        assert recovered.files == {path: sha256(text.encode()) for path, text in expected.items()}
-        assert [path.read_text() for path in tmp_path.glob("out/other/*/.._.._z")] == ["z"]
+        assert {(recovered.out / path).read_text(): numbered(path) for path in recovered.files} == expected
+        others = {path.name: path.read_text() for path in tmp_path.glob("out/other/.._mail */*")}
+        assert others == {"attachment_.._.._.._y": "y", ".._.._z": "z"}
         assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "sync"]
 
-    def test_copies_of_a_code_count_on_together(self, tmp_path):
-        code = fact("code", b"\4hotp\4SHA1\6" + bytes(8) + b"\5foooo")
-        items = [[code, fact("title", f"at {n}"), fact("counter", n.to_bytes(8, "big"), rule=3)] for n in (7, 2)]
-        forge(tmp_path / "sync", PHRASE, items)
-        values = values_by_title(Recovered(tmp_path / "sync", tmp_path / "out", PHRASE))
-        assert values["at 2"]["code"] == values["at 7"]["code"] and values["at 2"]["code"][0].endswith("&counter=7")
+    @pytest.mark.parametrize(
+        "place", [fact("name", "é" * 300), fact("folder", f"{'d' * 200}/" * 30)], ids=["long", "deep"]
+    )
+    def test_a_file_whose_name_the_disk_refuses_is_kept_under_another(self, place, tmp_path):
+        forge(tmp_path / "sync", PHRASE, [file("content", place)])
+        recovered = Recovered(tmp_path / "sync", tmp_path / "out", PHRASE)
+        (path,) = recovered.json["items"][0]["fields"]["original"][0]["files"]
+        assert recovered.code == 4 and f"is in {path}: File name too long" in recovered.errors
+        assert (recovered.out / path).read_text() == "content"
 
     def test_a_later_format_is_refused(self, tmp_path):
         forge(tmp_path / "sync", PHRASE, [file("new")], format=2)

@@ -57,7 +57,7 @@ client() {
 
     coffer recover --vault second --from "$PWD/usb" --phrase-file phrase --new-passphrase-file passphrase
     coffer cat scan-0042 --vault second --passphrase-file passphrase | cmp - "$scan"
-    coffer-reader usb recovered --phrase-file phrase
+    coffer-reader usb recovered <phrase
     cmp "$(find recovered -name '*scan-0042*.pdf')" "$scan"
 }
 
