@@ -190,6 +190,7 @@ def test_the_browser_is_started_with_a_ticket_that_works_once_and_for_no_other_u
         assert other.startswith("HTTP/1.1 401") and app.token not in other
     first, second = (app.ask("GET", f"/?{urlsplit(opened).query}", token=False) for _ in range(2))
     assert (first.headers["Location"], second.status) == (f"/?token={app.token}", 401)
+    assert second.headers["Content-Type"].startswith("text/plain") and b"open the address" in second.body
 
 
 @pytest.mark.parametrize("is_unlocked_by_app", [False, True])

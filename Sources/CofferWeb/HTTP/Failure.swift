@@ -21,7 +21,13 @@ struct Failure: Error {
         Failure(status: 413, code: "too-large", message: "this request can have \(byteCount(limit)) at most.")
     }
 
+    /// JSON, but for the page itself, whose error a person reads.
     func response(to request: Request) -> Response {
+        if request.components.isEmpty {
+            var response = Response(type: "text/plain; charset=utf-8", Array("coffer: \(message)\n".utf8))
+            response.status = status
+            return response
+        }
         let extra = [("need", need), ("folder", folder)].filter { $1 != nil }.map { ($0, JSON($1)) }
         var response = Response(["error": .object([("code", JSON(code)), ("message", JSON(message))] + extra)])
         if request.header("Coffer-Errors") != "in-body" { response.status = status }
