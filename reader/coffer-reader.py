@@ -25,7 +25,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from mnemonic import Mnemonic
 
 # The terms and numbers are those of docs/format.md. A piece is `size` bytes of a stream from `start`, at `offset`.
-HEADER, CHUNK, TAG = 64, 65536, 16
+HEADER, CHUNK, TAG, NO_RECORD, ENTRY = 64, 65536, 16, b"\xff\xff", b"\2"
 SPACE, PACK, ITEM = bytes(17), 1, 2
 MEMBER, HIGHEST, TRASH, TOMBSTONE = 2, 3, 4, 5
 Piece = NamedTuple("Piece", [("path", Path), ("offset", int), ("size", int), ("start", int)])
@@ -74,8 +74,8 @@ def readings(pieces: list[Piece], start: int, end: int) -> Iterator[bytes]:
 
 def unseal(key: bytes, info: bytes, pieces: list[Piece], size: int) -> Iterator[bytes | None]:
     """The chunks of a stream of `size` sealed bytes, with None for each that no piece has intact."""
-    keys = {header: HKDF(SHA256(), 64, header[:32], info).derive(key) for header in readings(pieces, 0, HEADER)}
-    cipher = next((AESGCM(both[:32]) for header, both in keys.items() if both[32:] == header[32:]), None)
+    derived = {header: HKDF(SHA256(), 64, header[:32], info).derive(key) for header in readings(pieces, 0, HEADER)}
+    cipher = next((AESGCM(both[:32]) for head, both in derived.items() if both[32:] == head[32:]), None)  # Commitment.
     for number, start in enumerate(range(HEADER, max(size, HEADER + 1), CHUNK + TAG)):
         chunk, end = None, min(start + CHUNK + TAG, size)
         for sealed in readings(pieces, start, end):
@@ -85,13 +85,13 @@ def unseal(key: bytes, info: bytes, pieces: list[Piece], size: int) -> Iterator[
 
 
 def records(chunks: list[bytes | None]) -> Iterator[Decoder]:
-    """A segment's records, without those that touch a damaged chunk."""
+    """A segment's records, without those that touch a damaged chunk. A chunk's pointer says where to go on."""
     pending = None
     for chunk in chunks:
         if chunk and pending is not None:
             pending += chunk[2:]
         else:
-            pending = bytearray(chunk[2 + int.from_bytes(chunk[:2]) :]) if chunk and chunk[:2] != b"\xff\xff" else None
+            pending = bytearray(chunk[2 + int.from_bytes(chunk[:2]) :]) if chunk and chunk[:2] != NO_RECORD else None
         while pending and 4 < (end := 4 + int.from_bytes(pending[:4])) <= len(pending):
             yield Decoder(pending[4:end])
             del pending[:end]
@@ -103,13 +103,13 @@ def merge(objects: dict[bytes, list[Piece]], key: bytes, problems: list[str]) ->
     names, segments = derive(key, "names"), derive(key, "segments")
     own = [name for name in objects if hmac.digest(names, context("segment", name[:16]), "sha256")[:16] == name[16:]]
     needed, intact = {name[:16] for name in own}, set[bytes]()
-    for name, copy in ((name, copy) for name in own for copy in objects[name]):
-        for record in records(chunks := list(unseal(segments, context("segment", name), [copy], copy.size))):
-            if record.read(1) == b"\2":
+    for name, size in {(name, copy.size) for name in own for copy in objects[name]}:
+        for record in records(chunks := list(unseal(segments, context("segment", name), objects[name], size))):
+            if record.read(1) == ENTRY:
                 subject = record.read(17)
                 facts[subject].update(record.many(record.fact))
                 replaced[subject] |= record.ids()
-            elif (version := record.number()) > 1:
+            elif (version := record.number()) > 1:  # The other kind of record is the header.
                 sys.exit(f"coffer-reader: this space has format {version}, which needs a newer reader")
             else:
                 _writer_and_time, parents, replaces = record.read(24), record.ids(), record.ids()
@@ -120,7 +120,7 @@ def merge(objects: dict[bytes, list[Piece]], key: bytes, problems: list[str]) ->
 
 
 def standing(facts: list[Fact]) -> Iterator[Fact]:
-    """What stands of each field: nothing if it is cleared, and several facts in a conflict."""
+    """What stands of each field: nothing if it is cleared, and in a conflict the lowest version of each value."""
     for rivals in (list(group) for _, group in groupby(sorted(facts, key=lambda f: f.field), lambda f: f.field)):
         rule = max(fact.rule for fact in rivals)
         rivals = [fact for fact in rivals if rule == HIGHEST or not fact.automatic] or rivals
@@ -149,19 +149,31 @@ def shown(fact: Fact) -> object:
     if fact.field in ("created", "added", "modified", "pages", "width", "height", "duration", "counter"):
         return int.from_bytes(fact.value, signed=True)
     with suppress(UnicodeDecodeError):
-        return fact.value == b"\1" or fact.value.decode()
+        return True if fact.value == b"\1" else fact.value.decode()
     return {"hex": fact.value.hex()}
 
 
+def safe(name: str) -> str:
+    """A name that cannot lead out of its folder, and leaves room for an ending."""
+    name = re.sub(r"[\x00-\x1f\x7f-\x9f/]|^\.\.?$", "_", name)
+    stem, extension = os.path.splitext(name) if "." in name[-10:] else (name, "")
+    return stem.encode()[:190].decode(errors="ignore") + extension
+
+
 class Recovery:
-    """Reads a space, writes its items below the current folder, and collects what is wrong with it."""
+    """Reads a space, writes its items below the current folder, and collects what is wrong."""
 
     def __init__(self, source: Path, key: bytes) -> None:
         objects, self.pieces = defaultdict[bytes, list[Piece]](list), defaultdict[bytes, list[Piece]](list)
-        for path in (path for depth in range(6) for path in source.glob("*/" * depth + "[0-9a-f]" * 64 + "*")):
-            if path.suffix != ".tmp" and path.is_file():
-                objects[bytes.fromhex(path.name[:64])].append(Piece(path, 0, path.stat().st_size, 0))
-        self.problems = [f"{path} was dropped and is not filed, so is left out" for path in source.glob("drop/[!.]*")]
+        self.problems, seen = list[str](), dict[str, str]()
+        for folder, inner, names in os.walk(source, onerror=lambda e: self.problems.append(str(e)), followlinks=True):
+            is_loop = seen.setdefault(os.path.realpath(folder), folder) != folder
+            inner[:] = [name for name in inner if name != "lost+found" and not is_loop]
+            for path in (Path(folder, name) for name in names if not name.startswith(".") and name[-4:] != ".tmp"):
+                if path.parent.name == "drop" and path.parent.with_name("segments").exists():
+                    self.problems.append(f"{path} was dropped and is not filed yet, so it is left out")
+                elif re.match("[0-9a-f]{64}", path.name) and os.path.isfile(path):
+                    objects[bytes.fromhex(path.name[:64])].append(Piece(path, 0, path.stat().st_size, 0))
         if derive(key, "rotation notice name") in objects:
             self.problems.append("a rotation has replaced these words, and later changes need the new ones")
         self.subjects = merge(objects, key, self.problems)
@@ -176,53 +188,51 @@ class Recovery:
         """Writes an item's blobs, and describes each of its fields."""
         text = defaultdict(str, {fact.field: fact.value.decode(errors="replace") for fact in reversed(facts)})
         name = text["name"] or (text["title"] or id) + (".md" if text["original"] == "text/markdown" else "")
-        original = ["trash" if trashed else "files", *text["folder"].split("/"), name]
-        fields = defaultdict[str, list[object]](list)
+        original = ["trash" if trashed else "files", *text["folder"][:800].split("/"), name]
+        other, fields = ["other", f"{name[:38]} {id}"], defaultdict[str, list[object]](list)
         for fact in facts:
-            names = original if fact.field == "original" else ["other", f"{name[:50]} {id}", fact.field]
-            path = Path(*(re.sub(r"[\x00-\x1f\x7f-\x9f/]|^\.\.?$", "_", name) for name in names))  # None leads out.
+            path = Path(*map(safe, original if fact.field == "original" else [*other, fact.field]))
             fields[fact.field].append({"value": shown(fact), "files": [self.save(blob, path) for blob in fact.blobs]})
         return {"id": id, "trashed": trashed, "fields": fields}
 
-    def save(self, blob: Blob, path: Path) -> str:
-        """Writes a blob, with zeros for its damaged chunks, and says where. It gets its name last, if it can."""
-        size, whole = HEADER + blob.length + TAG * max(1, -(-blob.length // CHUNK)), True
-        with open(unnamed := f"unnamed-{blob.id.hex()}", "wb") as file:
-            for chunk in unseal(blob.key, context("blob", blob.id), self.pieces[blob.id], size):
-                file.write(bytes(CHUNK) if chunk is None else chunk)
-                whole &= chunk is not None
-            file.truncate(blob.length)
-        if not whole:
-            self.problems.append(f"{path} is damaged or missing")
-            path = path.with_stem(f"{path.stem} (damaged)")
-        while os.path.lexists(path):
-            path = path.with_stem(f"{path.stem} ({blob.id.hex()[:8]})")
+    def save(self, blob: Blob, path: Path) -> str | None:
+        """Writes a blob, with holes for its damaged chunks, and says where. It gets its name last."""
+        size, intact = HEADER + blob.length + TAG * max(1, -(-blob.length // CHUNK)), list[bool]()
         try:
-            os.renames(unnamed, path)
-        except OSError as error:
-            self.problems.append(f"{path} is in {unnamed}: {error.strerror}")
-            return unnamed
-        return str(path)
+            with open("unfinished", "wb") as file:
+                for chunk in unseal(blob.key, context("blob", blob.id), self.pieces[blob.id], size):
+                    file.seek(CHUNK, os.SEEK_CUR) if chunk is None else file.write(chunk)
+                    intact.append(chunk is not None)
+                file.truncate(blob.length)
+            if not all(intact):
+                self.problems.append(f"{path} is damaged or missing")
+                path = path.with_stem(f"{path.stem} (damaged)")
+            while os.path.lexists(path):
+                path = path.with_stem(f"{path.stem} ({blob.id.hex()[:8]})")
+            if any(intact):
+                os.renames("unfinished", path)
+                return str(path)
+        except (OSError, UnicodeError) as error:
+            self.problems.append(f"{path} could not be written: {error}")
+        Path("unfinished").unlink(missing_ok=True)
+        return None
 
 
 def main(source: Path, out: Path) -> tuple[int, list[str]]:
-    """The exit code, and what is wrong."""
-    if not os.listdir(source):
-        return 1, [f"{source} is empty"]
     typed = getpass.getpass("The twelve words: ") if sys.stdin.isatty() else sys.stdin.buffer.read().decode("latin-1")
     english, words = Mnemonic("english"), re.findall("[a-z]+", typed.replace("\0", "").lower())  # Also for UTF-16.
     if not english.check(phrase := english.expand(" ".join(words))):
         return 3, [f"of these {len(words)} words, one is missing, mistyped or out of order"]
-    recovery = Recovery(source.absolute(), derive(bytes(english.to_entropy(phrase)), "space"))
-    if not recovery.subjects:
-        return 3, [*recovery.problems, f"these words open nothing that could be read in {source}"]
+    if not (recovery := Recovery(source.absolute(), derive(bytes(english.to_entropy(phrase)), "space"))).subjects:
+        return 3, [*recovery.problems, f"nothing in {source} could be opened with these words"]
     out.mkdir()
     os.chdir(out)
-    # Inner folders come first, so that no file takes the name of one.
     ordered = sorted(items(recovery.subjects), key=lambda i: [len(f.value) for f in i[2] if f.field == "folder"])
-    found, own = [recovery.item(*item) for item in reversed(ordered)], recovery.subjects.get(SPACE, [])
-    space = {fact.field: shown(fact) for fact in standing(own) if not fact.field.startswith("earlier-")}
-    Path("items.json").write_text(json.dumps({"space": space, "items": found, "problems": recovery.problems}, indent=1))
+    found = [recovery.item(*item) for item in reversed(ordered)]  # Inner folders first: no file takes the name of one.
+    own = standing(recovery.subjects.get(SPACE, []))
+    space = {fact.field: shown(fact) for fact in own if not fact.field.startswith("earlier-")}  # Those are keys.
+    with open("items.json", "w", encoding="utf-8", errors="replace") as file:
+        json.dump({"space": space, "items": found, "problems": recovery.problems}, file, indent=1, ensure_ascii=False)
     print(f"Items: {len(found)}. Problems: {len(recovery.problems)}.")
     return 4 if recovery.problems else 0, recovery.problems
 
@@ -235,7 +245,7 @@ if __name__ == "__main__":
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     try:
         code, lines = main(**vars(parser.parse_args()))
-    except OSError as error:
-        code, lines = 1, [str(error)]
+    except (OSError, EOFError, KeyboardInterrupt) as error:
+        code, lines = 1, [str(error) or "interrupted"]
     sys.stderr.writelines(f"coffer-reader: {line}\n" for line in lines)
     sys.exit(code)

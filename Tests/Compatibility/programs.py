@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -79,16 +79,16 @@ def relay_on(data: Path) -> Iterator[tuple[str, int]]:
 
 
 class Recovered:
-    """A run of the reader, with the phrase on its standard input. `memory` is a limit in bytes."""
+    """A run of the reader, with the phrase on its standard input. `under` is a command that limits it."""
 
-    def __init__(self, source: Path, out: Path, phrase: str, memory: int | None = None) -> None:
-        command = [*(["prlimit", f"--data={memory}"] if memory else []), str(READER), str(source), str(out)]
+    def __init__(self, source: Path, out: Path, phrase: str, under: Sequence[str] = ()) -> None:
+        command = [*under, str(READER), str(source), str(out)]
         result = subprocess.run(command, input=phrase, capture_output=True, text=True, timeout=PATIENCE)
         self.out, self.code, self.errors = out, result.returncode, result.stderr
 
     @property
     def json(self) -> Any:
-        return json.loads((self.out / "items.json").read_text())
+        return json.loads((self.out / "items.json").read_bytes())
 
     @property
     def files(self) -> dict[str, str]:

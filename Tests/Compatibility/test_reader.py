@@ -47,6 +47,7 @@ def assert_is_the_fixture(recovered):
     assert lease.items() <= values["Lease"].items()
     assert values["Harbour"]["album/Trips/Crete"] == values["Diary"]["mark/protected"] == [True]
     assert recovered.json["space"]["setting/trash.days"] == EXPECTED["settings"]["trash.days"]
+    assert not any("key" in field for field in recovered.json["space"])
 
 
 def values_by_title(recovered):
@@ -115,30 +116,41 @@ class TestFixtures:
         (sync / "segments/loop").symlink_to(sync)
         assert_is_the_fixture(Recovered(sync, tmp_path / "out", PHRASE))
 
+    def test_an_unfinished_write_is_passed_over(self, copy_of, tmp_path):
+        for segment in by_size((sync := copy_of("sync")) / "segments"):
+            segment.rename(f"{segment}.tmp")
+        assert Recovered(sync, tmp_path / "out", PHRASE).code == 3
+
     def test_a_dropped_file_that_is_not_yet_filed_is_named(self, copy_of, tmp_path):
         vault = copy_of("vault")
         (dropped,) = (vault / "drop").iterdir()
-        recovered = Recovered(vault, tmp_path / "out", PHRASE)
+        recovered = Recovered(vault.parent, tmp_path / "out", PHRASE)
         assert recovered.code == 4 and f"{dropped} was dropped" in recovered.errors
-        assert len(recovered.json["items"]) == len(ITEMS)
+        assert len(recovered.json["items"]) == len(ITEMS) and len(recovered.json["problems"]) == 1
 
     @pytest.mark.parametrize(
-        ("source", "cause"),
+        ("source", "code", "cause"),
         [
-            ("shut", "Permission denied"),
-            ("empty", "is empty"),
-            ("absent", "No such file"),
-            ("backup", "Not a directory"),
+            ("sync", 4, "Permission denied"),
+            ("sync/shut", 3, "Permission denied"),
+            ("absent", 3, "No such file"),
+            ("backup", 3, "Not a directory"),
         ],
     )
-    def test_a_source_that_cannot_be_used_is_not_blamed_on_the_words(self, source, cause, copy_of, tmp_path):
+    def test_what_cannot_be_read_is_named(self, source, code, cause, copy_of, tmp_path):
         copy_of("backup")
-        (tmp_path / "shut").mkdir(mode=0)
-        (tmp_path / "empty").mkdir()
+        (copy_of("sync") / "shut").mkdir(mode=0)
         powerless = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
-        command = [*powerless, READER, tmp_path / source, tmp_path / "out"]
-        result = subprocess.run(command, input=PHRASE, capture_output=True, text=True, check=False)
-        assert result.returncode == 1 and cause in result.stderr and not (tmp_path / "out").exists()
+        recovered = Recovered(tmp_path / source, tmp_path / "out", PHRASE, under=powerless)
+        assert recovered.code == code and cause in recovered.errors
+        assert (recovered.out / "files/diary.txt").exists() == (code == 4)
+
+    def test_a_file_whose_packs_are_all_missing_is_named_and_not_written(self, copy_of, tmp_path):
+        shutil.rmtree((sync := copy_of("sync")) / "packs")
+        recovered = Recovered(sync, tmp_path / "out", PHRASE)
+        assert recovered.code == 4 and "files/diary.txt is damaged or missing" in recovered.errors
+        assert [path.name for path in recovered.out.iterdir()] == ["items.json"]
+        assert "code" in values_by_title(recovered)["Alpha (me)"]
 
     def test_a_folder_that_exists_is_left_alone(self, copy_of, tmp_path):
         (tmp_path / "out").mkdir()
@@ -150,7 +162,7 @@ class TestPhrase:
     @pytest.mark.parametrize(
         ("phrase", "message"),
         [
-            (PHRASES["hidden"], "these words open nothing"),
+            (PHRASES["hidden"], "could be opened with these words"),
             (PHRASES["old"], "a rotation has replaced these words"),
             ("abandon " * 11, "of these 11 words, one is missing"),
             ("abandon " * 11 + "coffer", "mistyped"),
@@ -175,6 +187,15 @@ class TestPhrase:
             os.write(ours, PHRASE.encode() + b"\n")
             assert reader.wait(PATIENCE) == 0
         assert PHRASE.encode() not in os.read(ours, 4096)
+
+    def test_the_prompt_can_be_left(self, tmp_path):
+        ours, theirs = pty.openpty()
+        command = [READER, tmp_path, tmp_path / "out"]
+        with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, start_new_session=True) as reader:
+            assert b"twelve words" in os.read(ours, 4096)
+            os.write(ours, b"\4")
+            assert reader.wait(PATIENCE) == 1
+        assert b"coffer-reader: interrupted" in os.read(ours, 4096)
 
 
 @pytest.fixture(scope="module")
@@ -227,8 +248,16 @@ class TestFreshSpace:
         assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
 
     def test_it_is_recovered_after_a_rotation_in_less_memory_than_its_largest_file(self, fresh, tmp_path):
-        recovered = Recovered(fresh.sync, tmp_path / "out", fresh.phrase, memory=len(fresh.large))
+        recovered = Recovered(
+            fresh.sync, tmp_path / "out", fresh.phrase, under=["prlimit", f"--data={len(fresh.large)}"]
+        )
         assert (recovered.code, recovered.errors, recovered.files) == (0, "", fresh.files)
+
+    def test_a_file_that_does_not_fit_is_named_and_the_rest_is_recovered(self, fresh, tmp_path):
+        recovered = Recovered(fresh.sync, tmp_path / "out", fresh.phrase, under=["prlimit", f"--fsize={8 << 20}"])
+        assert (recovered.code, recovered.files) == (4, self.without(fresh.files, "large.bin"))
+        assert "files/large.bin could not be written" in recovered.errors
+        assert sorted(path.name for path in recovered.out.iterdir()) == ["files", "items.json"]
 
     def test_the_old_phrase_gives_the_old_state_and_says_so(self, fresh, tmp_path):
         recovered = Recovered(fresh.sync, tmp_path / "out", fresh.old)
@@ -259,6 +288,14 @@ class TestFreshSpace:
         assert recovered.code == 4 and f"segment {segment.name[:32]} is damaged" in recovered.errors
         small = {(path, digest) for path, digest in recovered.files.items() if path.startswith("files/in/")}
         assert small < fresh.files.items() and 600 * (1 - 1.5 / chunks) < len(small) < 600
+
+    def test_copies_of_a_segment_that_are_each_damaged_mend_each_other(self, fresh, tmp_path):
+        sync = shutil.copytree(fresh.before, tmp_path / "sync")
+        segment = by_size(sync / "segments")[0]
+        flip(shutil.copy(segment, sync / f"{segment.name} (copy)"), 0)
+        flip(segment, 64 + SEALED_CHUNK)
+        recovered = Recovered(sync, tmp_path / "out", fresh.old)
+        assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
 
     def test_a_missing_segment_is_named(self, fresh, tmp_path):
         sync = shutil.copytree(fresh.sync, tmp_path / "sync", copy_function=os.link)
@@ -295,6 +332,8 @@ class TestForgedFacts:
             "absolute": ("/a", f"{tmp_path}/b", f"a/{str(tmp_path).replace('/', '_')}_b"),
             "dots": (".", "..", "_/_ (N)"),
             "control": ("", "a\0\x1b\nb", "a___b"),
+            "long": ("", "é" * 300 + ".pdf", "é" * 95 + ".pdf"),
+            "deep": (f"{'d' * 159}/" * 30, "e", f"{'d' * 159}/" * 5 + "e"),
             "a folder's name": ("", "a", "a (N)"),
         }
         items = [file(title, fact("folder", folder), fact("name", name)) for title, (folder, name, _) in places.items()]
@@ -310,15 +349,13 @@ class TestForgedFacts:
         assert others == {"attachment_.._.._.._y": "y", ".._.._z": "z"}
         assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "sync"]
 
-    @pytest.mark.parametrize(
-        "place", [fact("name", "é" * 300), fact("folder", f"{'d' * 200}/" * 30)], ids=["long", "deep"]
-    )
-    def test_a_file_whose_name_the_disk_refuses_is_kept_under_another(self, place, tmp_path):
-        forge(tmp_path / "sync", PHRASE, [file("content", place)])
-        recovered = Recovered(tmp_path / "sync", tmp_path / "out", PHRASE)
-        (path,) = recovered.json["items"][0]["fields"]["original"][0]["files"]
-        assert recovered.code == 4 and f"is in {path}: File name too long" in recovered.errors
-        assert (recovered.out / path).read_text() == "content"
+    def test_the_highest_value_stands_and_the_users_outranks_coffers_only_as_a_member(self, tmp_path):
+        def rivals(field, rule):
+            return [fact(field, value, rule=rule, automatic=value == "c") for value in "acb"]
+
+        forge(tmp_path / "sync", PHRASE, [file("rivals", *rivals("member", 2), *rivals("highest", 3))])
+        item = values_by_title(Recovered(tmp_path / "sync", tmp_path / "out", PHRASE))["rivals"]
+        assert (item["member"], item["highest"]) == (["b"], ["c"])
 
     def test_a_later_format_is_refused(self, tmp_path):
         forge(tmp_path / "sync", PHRASE, [file("new")], format=2)
