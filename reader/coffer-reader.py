@@ -168,12 +168,13 @@ class Recovery:
         self.problems, seen = list[str](), dict[str, str]()
         for folder, inner, names in os.walk(source, onerror=lambda e: self.problems.append(str(e)), followlinks=True):
             is_loop = seen.setdefault(os.path.realpath(folder), folder) != folder
-            inner[:] = [name for name in inner if name != "lost+found" and not is_loop]
+            inner[:] = [n for n in inner if not is_loop and (n != "lost+found" or os.access(Path(folder, n), os.R_OK))]
             for path in (Path(folder, name) for name in names if not name.startswith(".") and name[-4:] != ".tmp"):
                 if path.parent.name == "drop" and path.parent.with_name("segments").exists():
                     self.problems.append(f"{path} was dropped and is not filed yet, so it is left out")
-                elif re.match("[0-9a-f]{64}", path.name) and os.path.isfile(path):
-                    objects[bytes.fromhex(path.name[:64])].append(Piece(path, 0, path.stat().st_size, 0))
+                elif re.match("[0-9a-f]{64}", path.name):
+                    size = path.stat().st_size if os.path.isfile(path) else 0
+                    objects[bytes.fromhex(path.name[:64])].append(Piece(path, 0, size, 0))
         if derive(key, "rotation notice name") in objects:
             self.problems.append("a rotation has replaced these words, and later changes need the new ones")
         self.subjects = merge(objects, key, self.problems)
@@ -181,7 +182,7 @@ class Recovery:
         for pack in (Decoder(fact.value) for fact in packs if fact.field == "contents"):
             name, _role, _size, offset = pack.read(32), pack.read(1), pack.number(), 0
             for blob, start, size in pack.many(lambda: (pack.read(16), pack.number(), pack.number())):
-                self.pieces[blob] += [Piece(copy.path, offset, size, start) for copy in objects[name]]
+                self.pieces[blob] += [Piece(copy.path, offset, size, start) for copy in objects[name] if copy.size]
                 offset += size
 
     def item(self, id: str, trashed: bool, facts: list[Fact]) -> dict[str, object]:

@@ -145,6 +145,20 @@ class TestFixtures:
         assert recovered.code == code and cause in recovered.errors
         assert (recovered.out / "files/diary.txt").exists() == (code == 4)
 
+    def test_an_object_that_is_no_file_counts_as_damaged(self, copy_of, tmp_path):
+        sync = copy_of("sync")
+        os.mkfifo(f"{by_size(sync / 'packs')[0]} (pipe)")
+        assert_is_the_fixture(Recovered(sync, tmp_path / "whole", PHRASE))
+        for segment in by_size(sync / "segments"):
+            segment.unlink()
+            segment.symlink_to("nowhere")
+        assert "is damaged or missing" in Recovered(sync, tmp_path / "out", PHRASE).errors
+
+    def test_what_fsck_has_moved_is_found(self, copy_of, tmp_path):
+        sync = copy_of("sync")
+        os.renames(sync / "packs", sync / "lost+found/#12")
+        assert_is_the_fixture(Recovered(sync, tmp_path / "out", PHRASE))
+
     def test_a_file_whose_packs_are_all_missing_is_named_and_not_written(self, copy_of, tmp_path):
         shutil.rmtree((sync := copy_of("sync")) / "packs")
         recovered = Recovered(sync, tmp_path / "out", PHRASE)
