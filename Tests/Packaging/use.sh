@@ -80,7 +80,7 @@ integration() {
     local page option command
     for page in coffer coffer-reader coffer-relay; do
         test -z "$(man --warnings "$page" 2>&1 >shown || echo failed)"
-        for option in $("$page" --help | grep -oE -e '--[a-z-]+' | grep -vx -e --help); do grep -qF -e "$option" shown; done
+        for option in $("$page" --help | grep -oE -e '--[a-z-]+' | sed /^--help$/d); do grep -qF -e "$option" shown; done
     done
     desktop-file-validate /usr/share/applications/coffer.desktop
     test -z "$(systemd-analyze verify coffer-relay.service 2>&1 || echo failed)"
