@@ -81,6 +81,7 @@ def unseal(key: bytes, info: bytes, pieces: list[Piece], size: int) -> Iterator[
         for sealed in readings(pieces, start, end):
             with suppress(InvalidTag):
                 chunk = cipher.decrypt(number.to_bytes(11) + bytes([end == size]), sealed, None) if cipher else None
+                break
         yield chunk
 
 

@@ -131,10 +131,10 @@ class TestFixtures:
     @pytest.mark.parametrize(
         ("source", "code", "cause"),
         [
-            ("sync", 4, "Permission denied"),
-            ("sync/shut", 3, "Permission denied"),
-            ("absent", 3, "No such file"),
-            ("backup", 3, "Not a directory"),
+            ("sync", 4, "Permission denied: '{}/sync/shut'"),
+            ("sync/shut", 3, "Permission denied: '{}/sync/shut'"),
+            ("absent", 3, "No such file or directory: '{}/absent'"),
+            ("backup", 3, "Not a directory: '{}/backup'"),
         ],
     )
     def test_what_cannot_be_read_is_named(self, source, code, cause, copy_of, tmp_path):
@@ -142,7 +142,7 @@ class TestFixtures:
         (copy_of("sync") / "shut").mkdir(mode=0)
         powerless = ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] if os.geteuid() == 0 else []
         recovered = Recovered(tmp_path / source, tmp_path / "out", PHRASE, under=powerless)
-        assert recovered.code == code and cause in recovered.errors
+        assert recovered.code == code and cause.format(tmp_path) in recovered.errors
         assert (recovered.out / "files/diary.txt").exists() == (code == 4)
 
     def test_an_object_that_is_no_file_counts_as_damaged(self, copy_of, tmp_path):
@@ -256,6 +256,8 @@ class TestFreshSpace:
         recovered = Recovered(fresh.before, tmp_path / "out", fresh.old)
         assert (recovered.code, recovered.files) == (0, self.without(fresh.files, "later.bin"))
         assert values_by_title(recovered)["Title 7"]["title"] == ["Title 7"]
+        (added,) = values_by_title(recovered)["Title 7"]["added"]
+        assert added / 1000 == pytest.approx(time.time(), abs=86_400)
 
     def test_a_purged_item_stays_gone_beside_an_earlier_copy_that_has_it(self, fresh, tmp_path):
         recovered = Recovered(fresh.before.parent, tmp_path / "out", fresh.old)
@@ -358,7 +360,8 @@ class TestForgedFacts:
         expected = {title: f"files/{path}" for title, (_, _, path) in places.items()} | {"../mail": "files/.._mail"}
         expected |= {"twin 0": "files/twin (N).txt", "twin 1": "files/twin (N).txt", "twin 2": "files/twin.txt"}
         assert (recovered.code, recovered.errors) == (0, "")
-        assert {(recovered.out / path).read_text(): numbered(path) for path in recovered.files} == expected
+        written = [((recovered.out / path).read_text(), numbered(path)) for path in recovered.files]
+        assert sorted(written) == sorted(expected.items())
         others = {path.name: path.read_text() for path in tmp_path.glob("out/other/.._mail */*")}
         assert others == {"attachment_.._.._.._y": "y", ".._.._z": "z"}
         assert sorted(path.name for path in tmp_path.iterdir()) == ["out", "sync"]
